@@ -1,0 +1,47 @@
+package io.sluice.api;
+
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.function.UnaryOperator;
+
+/**
+ * One schema's tables, shared by all sessions and safe for their threads. A source connects on first use, and reports
+ * every failure as a {@link SluiceException}.
+ */
+public interface Source extends AutoCloseable {
+    /** The exact names of the tables. Reads no data, and may answer from a short-lived cache. */
+    Set<String> tableNames();
+
+    /**
+     * The table with exactly this name. Each execution of a cached plan calls this, so it is cheap once known, and
+     * returns the same instance for as long as the columns stay the same.
+     */
+    Optional<Table> table(String name);
+
+    /** Forgets the cached table names. Called before a name is reported as unknown. */
+    default void refreshTableNames() {}
+
+    /** Looks for new columns in a table. Called before a column is reported as unknown. */
+    default void refreshTable(String name) {}
+
+    /**
+     * Other views of a table, by name, for {@code TABLE(schema.name('table'))}. Like {@link #table}, each returns the
+     * same instance while nothing changes.
+     */
+    default Map<String, UnaryOperator<Table>> tableFunctions() {
+        return Map.of();
+    }
+
+    /** This source's share of tables in the {@code system} schema. Tables of one name have the same columns. */
+    default Map<String, Table> systemTables() {
+        return Map.of();
+    }
+
+    /** Reaches the store, and returns a sentence for each thing that is wrong. */
+    List<String> check();
+
+    @Override
+    void close();
+}

@@ -1,0 +1,54 @@
+package io.sluice.api;
+
+import io.sluice.api.scan.Constraint;
+import io.sluice.api.scan.QueryContext;
+import io.sluice.api.scan.ScanRequest;
+import io.sluice.api.scan.SortKey;
+import io.sluice.api.scan.Split;
+import io.sluice.api.scan.SplitReader;
+import java.util.List;
+import java.util.OptionalLong;
+import java.util.Set;
+
+/** A table with fixed columns. It fixes no moment in time: each execution asks for its own splits. */
+public interface Table {
+    /** In the order that {@code *} shows them. Names are distinct, though they may differ by case alone. */
+    List<Column> columns();
+
+    /** The columns that identify a row, and by which the store finds it without a scan. */
+    default List<String> primaryKey() {
+        return List.of();
+    }
+
+    /**
+     * This table with a hidden column for each of a statement's identifiers that it can read although it did not list
+     * them. Returns this instance when there is none.
+     */
+    default Table withColumnsNamed(Set<String> identifiers) {
+        return this;
+    }
+
+    /** A guess for the planner, which is never used as an answer. Cheap, or cached. */
+    default OptionalLong estimateRows(Constraint constraint) {
+        return OptionalLong.empty();
+    }
+
+    /**
+     * Whether the readers return no row outside a constraint on these columns. Otherwise they may return a superset,
+     * and are given no limit.
+     */
+    default boolean enforces(Constraint constraint) {
+        return constraint.isAll();
+    }
+
+    /** Whether, asked for this order, the splits read one after another return their rows in it. */
+    default boolean canOrderBy(List<SortKey> order) {
+        return false;
+    }
+
+    /** Cuts the scan into parts that can be read in parallel. Called when the query starts. */
+    List<Split> splits(ScanRequest request, QueryContext context);
+
+    /** Opens one of the splits of the same request. Several are read at once, each by one thread. */
+    SplitReader open(Split split, ScanRequest request, QueryContext context);
+}

@@ -1,0 +1,23 @@
+package io.sluice.api.scan;
+
+import java.util.function.Supplier;
+
+/** One execution of a query, as a table sees it. Safe for the query's threads. */
+public interface QueryContext {
+    /** How many splits of a scan are read at once. */
+    int parallelism();
+
+    /** Whether records of open and aborted transactions are read too. */
+    boolean readsUncommitted();
+
+    /** Computes a value once for each key in this execution, so that two scans of a table see one snapshot. */
+    <T> T pin(Object key, Class<T> type, Supplier<T> value);
+
+    /** Counts what was fetched from the store. */
+    void countRead(long rows, long bytes);
+
+    void warn(String message);
+
+    /** Throws if the query was cancelled or has ended. */
+    void checkCancelled();
+}

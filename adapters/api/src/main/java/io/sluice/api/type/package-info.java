@@ -1,0 +1,5 @@
+/** SQL types and their values. */
+@NullMarked
+package io.sluice.api.type;
+
+import org.jspecify.annotations.NullMarked;

@@ -1,0 +1,27 @@
+package io.sluice.engine;
+
+import io.sluice.api.batch.Batch;
+import java.time.Duration;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/** A running statement. It works a few batches ahead of its reader, and then waits. */
+public interface Query extends AutoCloseable {
+    /** The id in {@code system.queries}. */
+    String id();
+
+    /** None if the statement, like SET, has no result. It has then already had its effect. */
+    List<ResultColumn> columns();
+
+    /**
+     * The next rows, an empty batch if none came within the wait, or null at the end. A failure is thrown after the
+     * rows that came before it. One thread at a time calls this.
+     */
+    @Nullable Batch poll(Duration wait);
+
+    List<String> warnings();
+
+    /** Stops the work and frees what it holds. Any thread may call this; a waiting or later poll then fails. */
+    @Override
+    void close();
+}

@@ -1,0 +1,34 @@
+package io.sluice.engine;
+
+import java.util.List;
+import java.util.OptionalLong;
+import org.jspecify.annotations.Nullable;
+
+/** One user's settings and view of the catalog. Safe for several threads. Opening one calls no source. */
+public interface Session extends AutoCloseable {
+    Principal principal();
+
+    Catalog catalog();
+
+    /** Where a table is looked up when its name has no schema. */
+    @Nullable String defaultSchema();
+
+    void useSchema(String name);
+
+    /** Plans a statement without running it. Plans are cached, so executing the same text does not plan again. */
+    Description describe(String sql);
+
+    /**
+     * Plans a statement and starts it. The engine converts each parameter to the type of its place, or refuses it.
+     *
+     * @param parameters each is null, a {@code Boolean}, a {@code Byte}, {@code Short}, {@code Integer}, {@code Long},
+     *     {@code Float}, {@code Double} or {@code BigDecimal}, a {@code String}, a {@code byte[]}, a {@code LocalDate},
+     *     {@code LocalTime} or {@code LocalDateTime}, or a {@code List} of these
+     * @param maxRows the result ends after this many rows
+     */
+    Query execute(String sql, List<@Nullable Object> parameters, OptionalLong maxRows);
+
+    /** Cancels the session's queries. */
+    @Override
+    void close();
+}
