@@ -18,6 +18,9 @@
 
   <modules>
     <module>adapters/api</module>
+    <module>examples/sandbox/hbase</module>
+    <module>examples/sandbox/kafka</module>
+    <module>examples/sandbox/library</module>
     <module>gateway/engine</module>
   </modules>
 

@@ -1,0 +1,5 @@
+/** Runs inside the sandbox's Kafka process. */
+@NullMarked
+package io.sluice.sandbox.kafka;
+
+import org.jspecify.annotations.NullMarked;
