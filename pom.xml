@@ -23,6 +23,7 @@
     <module>examples/sandbox/kafka</module>
     <module>examples/sandbox/library</module>
     <module>gateway/engine</module>
+    <module>gateway/server</module>
   </modules>
 
   <properties>

@@ -1,0 +1,122 @@
+package io.sluice.server.avatica;
+
+import io.sluice.api.ErrorCode;
+import io.sluice.api.SluiceException;
+import io.sluice.engine.Principal;
+import io.sluice.server.session.Failures;
+import io.sluice.server.session.Sessions;
+import java.io.IOException;
+import java.io.InputStream;
+import java.nio.ByteBuffer;
+import java.util.List;
+import java.util.Objects;
+import org.apache.calcite.avatica.AvaticaSeverity;
+import org.apache.calcite.avatica.NoSuchConnectionException;
+import org.apache.calcite.avatica.remote.Service;
+import org.eclipse.jetty.http.HttpHeader;
+import org.eclipse.jetty.http.HttpMethod;
+import org.eclipse.jetty.http.HttpStatus;
+import org.eclipse.jetty.io.Content;
+import org.eclipse.jetty.io.content.ByteBufferContentSource;
+import org.eclipse.jetty.server.Handler;
+import org.eclipse.jetty.server.Request;
+import org.eclipse.jetty.server.Response;
+import org.eclipse.jetty.util.Callback;
+
+/**
+ * Serves Avatica on a POST to any path outside {@code /api/}. Every failure is a 500 with an error message in the
+ * request's serialization: drivers show nothing else to the user, and resend a request without end after a 503.
+ */
+public final class AvaticaHandler extends Handler.Abstract {
+    public static final int MAX_REQUEST_BYTES = 8 << 20;
+
+    /** A client reads no reply until it has sent its whole request, so some excess is read and dropped. */
+    private static final long MAX_DROPPED_BYTES = 256L << 20;
+
+    private static final String BINARY = "application/octet-stream";
+
+    private final Sessions sessions;
+
+    public AvaticaHandler(Sessions sessions) {
+        this.sessions = sessions;
+    }
+
+    @Override
+    public boolean handle(Request request, Response response, Callback callback) throws IOException {
+        String path = Request.getPathInContext(request);
+        if (!HttpMethod.POST.is(request.getMethod()) || path.startsWith("/api/")) {
+            return false;
+        }
+        byte[] body = read(request);
+        // A request that waits for rows is not an idle connection.
+        request.addIdleTimeoutListener(timeout -> false);
+        // The Java driver gives both serializations the same content type.
+        boolean json = body.length > 0 && body[0] == '{';
+        Serialization serialization = json ? JsonSerialization.INSTANCE : ProtobufSerialization.INSTANCE;
+        List<ByteBuffer> reply;
+        try {
+            Exchange.Caller caller =
+                    new Exchange.Caller(Principal.ANONYMOUS, serialization, isJavaDriver(request), path);
+            reply = answer(
+                    body,
+                    serialization,
+                    new Exchange(sessions, request.getComponents().getExecutor(), caller));
+        } catch (RuntimeException | Error failure) {
+            response.setStatus(HttpStatus.INTERNAL_SERVER_ERROR_500);
+            reply = serialization.encode(error(Failures.forUser(failure), isJavaDriver(request)));
+        }
+        response.getHeaders()
+                .put(HttpHeader.CONTENT_TYPE, json ? "application/json;charset=utf-8" : BINARY)
+                .put(
+                        HttpHeader.CONTENT_LENGTH,
+                        reply.stream().mapToLong(ByteBuffer::remaining).sum());
+        Content.copy(new ByteBufferContentSource(reply), response, callback);
+        return true;
+    }
+
+    private static byte[] read(Request request) throws IOException {
+        try (InputStream input = Request.asInputStream(request)) {
+            byte[] body = input.readNBytes(MAX_REQUEST_BYTES + 1);
+            if (body.length > MAX_REQUEST_BYTES) {
+                long unused = input.skip(MAX_DROPPED_BYTES);
+            }
+            return body;
+        }
+    }
+
+    private static List<ByteBuffer> answer(byte[] body, Serialization serialization, Exchange exchange) {
+        if (body.length > MAX_REQUEST_BYTES) {
+            throw new SluiceException(
+                    ErrorCode.LIMIT_EXCEEDED,
+                    "The request is larger than the limit of " + (MAX_REQUEST_BYTES >> 20) + " MB");
+        }
+        try {
+            return serialization.dispatch(body, exchange);
+        } catch (IOException malformed) {
+            throw new SluiceException(
+                    ErrorCode.PROTOCOL_VIOLATION, "Cannot read the request: " + malformed.getMessage());
+        }
+    }
+
+    private static boolean isJavaDriver(Request request) {
+        String agent = Objects.requireNonNullElse(request.getHeaders().get(HttpHeader.USER_AGENT), "");
+        return BINARY.equals(request.getHeaders().get(HttpHeader.CONTENT_TYPE))
+                && agent.startsWith("Apache-HttpClient/");
+    }
+
+    private static Service.ErrorResponse error(SluiceException failure, boolean javaDriver) {
+        // Java knows a lost connection by the code, and Go by the class name among the stack traces.
+        boolean lost = failure.code() == ErrorCode.NO_SUCH_SESSION;
+        // When a prepare fails, the Java driver drops the message and keeps only this list. It must never be absent.
+        List<String> traces = javaDriver
+                ? List.of(String.valueOf(failure.getMessage()))
+                : lost ? List.of(NoSuchConnectionException.class.getName()) : List.of();
+        return new Service.ErrorResponse(
+                traces,
+                failure.getMessage(),
+                lost ? Service.ErrorResponse.MISSING_CONNECTION_ERROR_CODE : Service.ErrorResponse.UNKNOWN_ERROR_CODE,
+                failure.code().sqlState(),
+                AvaticaSeverity.ERROR,
+                null);
+    }
+}

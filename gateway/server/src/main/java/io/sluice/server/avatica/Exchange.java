@@ -1,0 +1,289 @@
+package io.sluice.server.avatica;
+
+import io.sluice.api.ErrorCode;
+import io.sluice.api.SluiceException;
+import io.sluice.api.type.DataType;
+import io.sluice.engine.Catalog;
+import io.sluice.engine.Principal;
+import io.sluice.engine.Query;
+import io.sluice.server.result.CatalogListings;
+import io.sluice.server.session.ClientSession;
+import io.sluice.server.session.ClientStatement;
+import io.sluice.server.session.ClientStatement.Prepared;
+import io.sluice.server.session.Cursor;
+import io.sluice.server.session.Sessions;
+import java.nio.ByteBuffer;
+import java.sql.Connection;
+import java.util.Collections;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.OptionalLong;
+import java.util.concurrent.Executor;
+import java.util.function.Function;
+import org.apache.calcite.avatica.ConnectionPropertiesImpl;
+import org.apache.calcite.avatica.Meta;
+import org.apache.calcite.avatica.remote.JsonService;
+import org.apache.calcite.avatica.remote.Service;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Answers one request. Lost state is always an error, never Avatica's "missing statement" or "missing results": clients
+ * answer those by running the query again and skipping rows, or by ending the result early.
+ */
+final class Exchange {
+    private static final String REPORTED_SCHEMA = "avatica.schema";
+    private static final List<@Nullable Object> NO_PARAMETERS = Collections.<@Nullable Object>emptyList();
+
+    /**
+     * Who sent the request, and how.
+     *
+     * @param takesEmptyFrames whether the client asks again after a frame with no rows that is not the last
+     */
+    record Caller(Principal principal, Serialization serialization, boolean takesEmptyFrames, String path) {}
+
+    private final Sessions sessions;
+    private final Executor executor;
+    private final Caller caller;
+    private final Serialization serialization;
+
+    Exchange(Sessions sessions, Executor executor, Caller caller) {
+        this.sessions = sessions;
+        this.executor = executor;
+        this.caller = caller;
+        this.serialization = caller.serialization();
+    }
+
+    /** Of the client's properties only the schema is read. The Java driver never sends it, so a path can name it. */
+    List<ByteBuffer> openConnection(String connectionId, String schema) {
+        ClientSession session = sessions.open(caller.principal(), connectionId);
+        try {
+            if (!schema.isEmpty()) {
+                session.engine().useSchema(schema);
+            } else {
+                session.engine().catalog().schemas().stream()
+                        .filter(name -> caller.path().equals("/" + name)
+                                || caller.path().equals("/" + name + "/"))
+                        .findFirst()
+                        .ifPresent(session.engine()::useSchema);
+            }
+        } catch (RuntimeException failure) {
+            sessions.close(caller.principal(), connectionId);
+            throw failure;
+        }
+        return serialization.encode(new Service.OpenConnectionResponse());
+    }
+
+    List<ByteBuffer> closeConnection(String connectionId) {
+        sessions.close(caller.principal(), connectionId);
+        return serialization.encode(new Service.CloseConnectionResponse());
+    }
+
+    /** There are no transactions, but pools and drivers set these flags and expect to read them back. */
+    List<ByteBuffer> syncConnection(String connectionId, ConnectionPropertiesImpl asked) {
+        ClientSession session = session(connectionId);
+        // The client repeats the schema that it last heard of, which must not undo a USE.
+        String schema = asked.getSchema();
+        if (schema != null
+                && !schema.isEmpty()
+                && !schema.equals(session.protocolState().get(REPORTED_SCHEMA))) {
+            session.engine().useSchema(schema);
+        }
+        String current = session.engine().defaultSchema();
+        session.protocolState().put(REPORTED_SCHEMA, Objects.requireNonNullElse(current, ""));
+        return serialization.encode(new Service.ConnectionSyncResponse(
+                new ConnectionPropertiesImpl(
+                        Objects.requireNonNullElse(asked.isAutoCommit(), true),
+                        Objects.requireNonNullElse(asked.isReadOnly(), false),
+                        Objects.requireNonNullElse(asked.getTransactionIsolation(), Connection.TRANSACTION_NONE),
+                        null,
+                        current),
+                null));
+    }
+
+    /** @param ending {@code commit} or {@code rollback}, neither of which has anything to do */
+    List<ByteBuffer> endTransaction(String connectionId, String ending) {
+        session(connectionId);
+        // These two responses have no public constructor.
+        return serialization.encode(
+                JsonService.MAPPER.convertValue(Map.of("response", ending), Service.Response.class));
+    }
+
+    List<ByteBuffer> databaseProperties() {
+        String version =
+                Objects.requireNonNullElse(Exchange.class.getPackage().getImplementationVersion(), "unreleased");
+        return serialization.encode(new Service.DatabasePropertyResponse(
+                Map.of(
+                        Meta.DatabaseProperty.GET_DATABASE_PRODUCT_NAME,
+                        "Sluice",
+                        Meta.DatabaseProperty.GET_DATABASE_PRODUCT_VERSION,
+                        version,
+                        Meta.DatabaseProperty.GET_DRIVER_NAME,
+                        "Sluice",
+                        Meta.DatabaseProperty.GET_DEFAULT_TRANSACTION_ISOLATION,
+                        Connection.TRANSACTION_NONE),
+                null));
+    }
+
+    List<ByteBuffer> createStatement(String connectionId) {
+        int id = session(connectionId).createStatement().id();
+        return serialization.encode(new Service.CreateStatementResponse(connectionId, id, null));
+    }
+
+    /** Closing a statement from another thread is the only way that the stock drivers can cancel a query. */
+    List<ByteBuffer> closeStatement(String connectionId, int statementId) {
+        try {
+            session(connectionId).closeStatement(statementId);
+        } catch (SluiceException failure) {
+            // A statement is closed with its connection.
+            if (failure.code() != ErrorCode.NO_SUCH_SESSION) {
+                throw failure;
+            }
+        }
+        return serialization.encode(new Service.CloseStatementResponse());
+    }
+
+    List<ByteBuffer> prepare(String connectionId, String sql, long maxRows) {
+        return onNewStatement(session(connectionId), statement -> {
+            Prepared prepared = statement.prepare(sql, limit(maxRows));
+            Meta.Signature signature = Signatures.of(
+                    sql,
+                    prepared.description().columns(),
+                    prepared.description().parameters(),
+                    serialization.binaryRep());
+            return serialization.encode(new Service.PrepareResponse(
+                    new Meta.StatementHandle(connectionId, statement.id(), signature), null));
+        });
+    }
+
+    List<ByteBuffer> prepareAndExecute(String connectionId, int statementId, String sql, long maxRows) {
+        Cursor cursor = session(connectionId).statement(statementId).execute(sql, NO_PARAMETERS, limit(maxRows));
+        return result(connectionId, statementId, cursor, sql, List.of(), true);
+    }
+
+    List<ByteBuffer> execute(String connectionId, int statementId, List<@Nullable Object> parameters) {
+        ClientStatement statement = session(connectionId).statement(statementId);
+        Prepared prepared = statement.prepared();
+        Cursor cursor = statement.execute(prepared.sql(), parameters, prepared.maxRows());
+        return result(
+                connectionId,
+                statementId,
+                cursor,
+                prepared.sql(),
+                prepared.description().parameters(),
+                true);
+    }
+
+    List<ByteBuffer> prepareAndExecuteBatch(String connectionId, int statementId, List<String> commands) {
+        ClientStatement statement = session(connectionId).statement(statementId);
+        commands.forEach(sql -> executeInBatch(statement, sql, NO_PARAMETERS));
+        return updateCounts(connectionId, statementId, commands.size());
+    }
+
+    List<ByteBuffer> executeBatch(String connectionId, int statementId, List<List<@Nullable Object>> rows) {
+        ClientStatement statement = session(connectionId).statement(statementId);
+        for (List<@Nullable Object> parameters : rows) {
+            executeInBatch(statement, statement.prepared().sql(), parameters);
+        }
+        return updateCounts(connectionId, statementId, rows.size());
+    }
+
+    List<ByteBuffer> fetch(String connectionId, int statementId, long offset) {
+        Cursor cursor;
+        try {
+            cursor = session(connectionId).statement(statementId).cursor();
+        } catch (SluiceException failure) {
+            // Told of a lost connection, a client may reconnect and start over, after it has delivered rows.
+            throw failure.code() == ErrorCode.NO_SUCH_SESSION
+                    ? new SluiceException(ErrorCode.CURSOR_CLOSED, "The result is gone. " + failure.getMessage())
+                    : failure;
+        }
+        FrameStream frames = frames(cursor);
+        return serialization.encodeFetch(
+                buildNext(frames, frames.fetch(offset, caller.takesEmptyFrames(), serialization)));
+    }
+
+    /** Python asks for keys and indexes this way. The catalog has none to tell. */
+    List<ByteBuffer> syncResults(String connectionId, int statementId, String catalogOperation) {
+        ClientStatement statement = session(connectionId).statement(statementId);
+        if (!catalogOperation.equals("GET_PRIMARY_KEYS") && !catalogOperation.equals("GET_INDEX_INFO")) {
+            throw new SluiceException(
+                    ErrorCode.NOT_SUPPORTED,
+                    "A result cannot be resumed, because that could repeat or lose rows. Run the query again.");
+        }
+        statement.open(CatalogListings::catalogs);
+        return serialization.encode(new Service.SyncResultsResponse(false, false, null));
+    }
+
+    List<ByteBuffer> list(String connectionId, Function<Catalog, Query> listing) {
+        ClientSession session = session(connectionId);
+        return onNewStatement(session, statement -> {
+            Cursor cursor = statement.open(() -> listing.apply(session.engine().catalog()));
+            return result(connectionId, statement.id(), cursor, "", List.of(), false);
+        });
+    }
+
+    private List<ByteBuffer> result(
+            String connectionId,
+            int statementId,
+            Cursor cursor,
+            String sql,
+            List<DataType> parameters,
+            boolean executed) {
+        if (cursor.columns().isEmpty()) {
+            return serialization.encode(new Service.ExecuteResponse(
+                    List.of(new Service.ResultSetResponse(connectionId, statementId, false, null, null, 0, null)),
+                    false,
+                    null));
+        }
+        FrameStream frames = frames(cursor);
+        Frame first = buildNext(frames, frames.first(caller.takesEmptyFrames()));
+        Meta.Signature signature = Signatures.of(sql, cursor.columns(), parameters, serialization.binaryRep());
+        return serialization.encodeResult(
+                new Meta.StatementHandle(connectionId, statementId, signature), first, executed);
+    }
+
+    private FrameStream frames(Cursor cursor) {
+        return cursor.reader(FrameStream.class, () -> new FrameStream(cursor, serialization));
+    }
+
+    private Frame buildNext(FrameStream frames, Frame sent) {
+        if (!sent.done() && sent.rowCount() > 0) {
+            executor.execute(frames::buildAhead);
+        }
+        return sent;
+    }
+
+    private static void executeInBatch(ClientStatement statement, String sql, List<@Nullable Object> parameters) {
+        Cursor cursor = statement.execute(sql, parameters, OptionalLong.empty());
+        if (!cursor.columns().isEmpty()) {
+            throw cursor.close(new SluiceException(
+                    ErrorCode.INVALID_QUERY, "A statement that returns rows cannot run in a batch"));
+        }
+    }
+
+    private List<ByteBuffer> updateCounts(String connectionId, int statementId, int statements) {
+        return serialization.encode(
+                new Service.ExecuteBatchResponse(connectionId, statementId, new long[statements], false, null));
+    }
+
+    /** A client that gets an error never learns the statement's id, so it cannot close it. */
+    private static List<ByteBuffer> onNewStatement(
+            ClientSession session, Function<ClientStatement, List<ByteBuffer>> work) {
+        ClientStatement statement = session.createStatement();
+        try {
+            return work.apply(statement);
+        } catch (RuntimeException | Error failure) {
+            session.closeStatement(statement.id());
+            throw failure;
+        }
+    }
+
+    private ClientSession session(String connectionId) {
+        return sessions.get(caller.principal(), connectionId);
+    }
+
+    private static OptionalLong limit(long maxRows) {
+        return maxRows > 0 ? OptionalLong.of(maxRows) : OptionalLong.empty();
+    }
+}

@@ -1,0 +1,91 @@
+package io.sluice.server.config;
+
+import static com.google.common.base.Preconditions.checkArgument;
+import static java.util.Objects.requireNonNullElse;
+
+import io.sluice.api.ErrorCode;
+import io.sluice.api.SluiceException;
+import io.sluice.engine.Catalog;
+import java.io.IOException;
+import java.nio.charset.CharacterCodingException;
+import java.nio.file.AccessDeniedException;
+import java.nio.file.Files;
+import java.nio.file.NoSuchFileException;
+import java.nio.file.Path;
+import java.util.LinkedHashMap;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * The whole configuration.
+ *
+ * @param defaultSchema null for the first schema
+ * @param schemas in the order of the file
+ */
+public record Configuration(
+        ServerSettings server, @Nullable String defaultSchema, Map<String, SchemaSettings<?>> schemas) {
+    public Configuration(
+            @Nullable ServerSettings server,
+            @Nullable String defaultSchema,
+            @Nullable Map<String, SchemaSettings<?>> schemas) {
+        this.server = requireNonNullElse(server, ServerSettings.DEFAULT);
+        this.defaultSchema = defaultSchema;
+        this.schemas = requireNonNullElse(schemas, Map.of());
+        checkArgument(
+                this.schemas.keySet().stream().noneMatch(Catalog.SYSTEM_SCHEMA::equalsIgnoreCase),
+                "the schema name system is Sluice's own, so choose another");
+        checkArgument(
+                defaultSchema == null
+                        || defaultSchema.equals(Catalog.SYSTEM_SCHEMA)
+                        || this.schemas.containsKey(defaultSchema),
+                "default-schema must be one of the schemas: %s",
+                String.join(", ", this.schemas.keySet()));
+    }
+
+    public static Configuration read(Path file, Map<String, String> environment) {
+        String text;
+        try {
+            text = Files.readString(file);
+        } catch (IOException failure) {
+            throw new SluiceException(
+                    ErrorCode.INVALID_CONFIGURATION, "Cannot read " + file + ": " + reason(failure), failure);
+        }
+        return parse(file, text, environment);
+    }
+
+    /** Reads text as if it were in the file, which errors name and relative paths start at. */
+    public static Configuration parse(Path file, String text, Map<String, String> environment) {
+        return new Binder(file.toAbsolutePath().resolveSibling(""), environment)
+                .bind(Entry.parse(file.toString(), text), Configuration.class);
+    }
+
+    /** The schemas {@code kafka} and {@code hbase} with nothing declared. A store with no address is left out. */
+    public static Configuration ofAddresses(@Nullable String kafka, @Nullable String hbase) {
+        Map<String, Object> schemas = new LinkedHashMap<>();
+        if (kafka != null) {
+            schemas.put("kafka", Map.of("type", "kafka", "bootstrap-servers", kafka));
+        }
+        if (hbase != null) {
+            schemas.put("hbase", Map.of("type", "hbase", "zookeeper", hbase));
+        }
+        return new Binder(Path.of("").toAbsolutePath(), Map.of())
+                .bind(Entry.of("the command line", Map.of("schemas", schemas)), Configuration.class);
+    }
+
+    public Configuration withPort(int port) {
+        return new Configuration(server.withPort(port), defaultSchema, schemas);
+    }
+
+    /** The message of these exceptions is only the file's name, or a byte count. */
+    public static String reason(IOException failure) {
+        if (failure instanceof NoSuchFileException) {
+            return "there is no such file";
+        }
+        if (failure instanceof AccessDeniedException) {
+            return "permission denied";
+        }
+        return failure instanceof CharacterCodingException
+                ? "it is not UTF-8 text"
+                : String.valueOf(failure.getMessage());
+    }
+}

@@ -1,0 +1,106 @@
+package io.sluice.server.session;
+
+import io.sluice.api.ErrorCode;
+import io.sluice.api.SluiceException;
+import io.sluice.engine.Session;
+import java.time.Duration;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.concurrent.ConcurrentHashMap;
+
+/** One client connection: an engine session and the statements opened on it. Safe for several threads. */
+public final class ClientSession {
+    private final Session engine;
+    private final Accounts accounts;
+    private final Map<String, String> protocolState = new ConcurrentHashMap<>();
+    private final Map<Integer, ClientStatement> statements = new HashMap<>();
+    private int lastStatementId;
+    private boolean closed;
+    private volatile long lastUsed;
+
+    ClientSession(Session engine, Accounts accounts) {
+        this.engine = engine;
+        this.accounts = accounts;
+        this.lastUsed = accounts.ticker().read();
+    }
+
+    static SluiceException gone() {
+        return new SluiceException(
+                ErrorCode.NO_SUCH_SESSION,
+                "The connection is not open on this gateway: it was closed, it was idle for too long,"
+                        + " or the gateway restarted. Connect again.");
+    }
+
+    /** For the catalog and the settings. SQL runs through {@link #createStatement}, which applies the limits. */
+    public Session engine() {
+        return engine;
+    }
+
+    /** What a front end remembers about this client. */
+    public Map<String, String> protocolState() {
+        return protocolState;
+    }
+
+    public synchronized ClientStatement createStatement() {
+        if (closed) {
+            throw gone();
+        }
+        accounts.statements().acquire(engine.principal(), 1);
+        do {
+            lastStatementId = lastStatementId % Integer.MAX_VALUE + 1;
+        } while (statements.containsKey(lastStatementId));
+        ClientStatement statement = new ClientStatement(lastStatementId, engine, accounts);
+        statements.put(lastStatementId, statement);
+        return statement;
+    }
+
+    public synchronized ClientStatement statement(int id) {
+        ClientStatement statement = statements.get(id);
+        if (statement == null) {
+            throw ClientStatement.gone();
+        }
+        return statement;
+    }
+
+    /** Closes the statement, if it is open, and cancels its query. */
+    public void closeStatement(int id) {
+        ClientStatement statement;
+        synchronized (this) {
+            statement = statements.remove(id);
+        }
+        if (statement != null) {
+            accounts.statements().release(engine.principal(), 1);
+            statement.close();
+        }
+    }
+
+    void touch() {
+        lastUsed = accounts.ticker().read();
+    }
+
+    long lastUsed() {
+        return lastUsed;
+    }
+
+    boolean isIdleFor(Duration timeout) {
+        return accounts.hasPassed(timeout, lastUsed)
+                && openStatements().stream().noneMatch(ClientStatement::isRunning);
+    }
+
+    void expireCursors() {
+        openStatements().forEach(ClientStatement::expireCursor);
+    }
+
+    void close() {
+        synchronized (this) {
+            closed = true;
+        }
+        openStatements().forEach(statement -> closeStatement(statement.id()));
+        engine.close();
+    }
+
+    private synchronized List<ClientStatement> openStatements() {
+        return List.copyOf(statements.values());
+    }
+}

@@ -1,0 +1,129 @@
+package io.sluice.server.session;
+
+import io.sluice.api.ErrorCode;
+import io.sluice.api.SluiceException;
+import io.sluice.engine.Description;
+import io.sluice.engine.Query;
+import io.sluice.engine.Session;
+import java.util.List;
+import java.util.OptionalLong;
+import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
+
+/** A place to run SQL, with at most one cursor. Another thread may close it at any time, which cancels the query. */
+public final class ClientStatement {
+    /** Only text and types: the plan lives in the engine's cache, so an idle statement holds next to nothing. */
+    public record Prepared(String sql, Description description, OptionalLong maxRows) {}
+
+    private final int id;
+    private final Session engine;
+    private final Accounts accounts;
+    private @Nullable Prepared prepared;
+    private volatile @Nullable Cursor cursor;
+    private boolean closed;
+
+    ClientStatement(int id, Session engine, Accounts accounts) {
+        this.id = id;
+        this.engine = engine;
+        this.accounts = accounts;
+    }
+
+    static SluiceException gone() {
+        return new SluiceException(ErrorCode.NO_SUCH_STATEMENT, "The statement is closed");
+    }
+
+    public int id() {
+        return id;
+    }
+
+    public Prepared prepare(String sql, OptionalLong maxRows) {
+        Prepared described = new Prepared(sql, engine.describe(sql), maxRows);
+        synchronized (this) {
+            if (closed) {
+                throw gone();
+            }
+            forgetPrepared();
+            accounts.preparedText().acquire(engine.principal(), sql.length());
+            prepared = described;
+        }
+        return described;
+    }
+
+    public synchronized Prepared prepared() {
+        if (prepared == null) {
+            throw new SluiceException(ErrorCode.NO_SUCH_STATEMENT, "The statement is not prepared");
+        }
+        return prepared;
+    }
+
+    @SuppressWarnings("NullAway") // On Java 17 it cannot see the annotated type argument of another module.
+    public Cursor execute(String sql, List<@Nullable Object> parameters, OptionalLong maxRows) {
+        return open(() -> engine.execute(sql, parameters, maxRows));
+    }
+
+    /** Starts a query in place of the last one. A query with no columns is finished when this returns. */
+    public Cursor open(Supplier<Query> start) {
+        replaceCursor(null);
+        Cursor opened = Cursor.open(start, engine.principal(), accounts);
+        replaceCursor(opened);
+        return opened;
+    }
+
+    public Cursor cursor() {
+        Cursor current = cursor;
+        if (current == null) {
+            throw new SluiceException(ErrorCode.CURSOR_CLOSED, "The statement has no open result");
+        }
+        current.touch();
+        return current;
+    }
+
+    boolean isRunning() {
+        Cursor current = cursor;
+        return current != null && current.isRunning();
+    }
+
+    void expireCursor() {
+        Cursor current = cursor;
+        if (current != null) {
+            current.expire();
+        }
+    }
+
+    void close() {
+        Cursor last;
+        synchronized (this) {
+            closed = true;
+            forgetPrepared();
+            last = cursor;
+            cursor = null;
+        }
+        if (last != null) {
+            last.cancel();
+        }
+    }
+
+    private void replaceCursor(@Nullable Cursor next) {
+        Cursor unwanted;
+        boolean refused;
+        synchronized (this) {
+            // The statement can be closed while its query is being planned.
+            refused = closed;
+            unwanted = refused ? next : cursor;
+            cursor = refused ? null : next;
+        }
+        if (unwanted != null) {
+            unwanted.cancel();
+        }
+        if (refused) {
+            throw gone();
+        }
+    }
+
+    private void forgetPrepared() {
+        if (prepared != null) {
+            accounts.preparedText().release(engine.principal(), prepared.sql().length());
+            prepared = null;
+        }
+    }
+}

@@ -1,0 +1,126 @@
+package io.sluice.server.session;
+
+import io.sluice.api.ErrorCode;
+import io.sluice.api.SluiceException;
+import io.sluice.api.batch.Batch;
+import io.sluice.engine.Principal;
+import io.sluice.engine.Query;
+import io.sluice.engine.ResultColumn;
+import java.time.Duration;
+import java.util.List;
+import java.util.concurrent.atomic.AtomicReference;
+import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * A client's hold on a result. It is running, finished or closed. It lets go of the query as soon as that ends, because
+ * clients do not always say when they are done. A closed cursor keeps its reason, and never looks like a finished one.
+ */
+public final class Cursor {
+    private final Principal owner;
+    private final Accounts accounts;
+    private final List<ResultColumn> columns;
+    private final AtomicReference<@Nullable Query> running;
+    private final AtomicReference<@Nullable SluiceException> closedBecause = new AtomicReference<>();
+    private final AtomicReference<@Nullable Object> reader = new AtomicReference<>();
+    private volatile long lastUsed;
+    private volatile boolean polling;
+
+    private Cursor(Query query, Principal owner, Accounts accounts) {
+        this.owner = owner;
+        this.accounts = accounts;
+        this.columns = query.columns();
+        this.running = new AtomicReference<>(query);
+        this.lastUsed = accounts.ticker().read();
+    }
+
+    static Cursor open(Supplier<Query> start, Principal owner, Accounts accounts) {
+        accounts.cursors().acquire(owner, 1);
+        Cursor cursor;
+        try {
+            cursor = new Cursor(start.get(), owner, accounts);
+        } catch (RuntimeException | Error failure) {
+            accounts.cursors().release(owner, 1);
+            throw failure;
+        }
+        if (cursor.columns.isEmpty()) {
+            cursor.release();
+        }
+        return cursor;
+    }
+
+    public List<ResultColumn> columns() {
+        return columns;
+    }
+
+    /** The next rows, an empty batch if none came within the wait, or null at the end. One thread at a time. */
+    public @Nullable Batch poll(Duration wait) {
+        polling = true;
+        try {
+            Query query = running.get();
+            Batch batch = query == null ? null : query.poll(wait);
+            checkNotClosed();
+            if (batch == null) {
+                release();
+            }
+            return batch;
+        } catch (RuntimeException | Error failure) {
+            throw close(Failures.forUser(failure));
+        } finally {
+            touch();
+            polling = false;
+        }
+    }
+
+    /** The front end's position in this result, made on first use and dropped when the cursor closes. */
+    public <T> T reader(Class<T> type, Supplier<T> create) {
+        checkNotClosed();
+        return type.cast(reader.updateAndGet(existing -> existing == null ? create.get() : existing));
+    }
+
+    public void cancel() {
+        close(new SluiceException(
+                ErrorCode.CANCELLED, "The query was cancelled, because its statement was closed or run again"));
+    }
+
+    /** Stops the query, and returns the reason that readers get from now on, which is the first one given. */
+    public SluiceException close(SluiceException reason) {
+        SluiceException earlier = closedBecause.compareAndExchange(null, reason);
+        release();
+        reader.set(null);
+        return earlier == null ? reason : earlier;
+    }
+
+    void touch() {
+        lastUsed = accounts.ticker().read();
+    }
+
+    boolean isRunning() {
+        return running.get() != null;
+    }
+
+    void expire() {
+        Duration timeout = accounts.limits().cursorTimeout();
+        if (!polling && closedBecause.get() == null && accounts.hasPassed(timeout, lastUsed)) {
+            close(new SluiceException(
+                    ErrorCode.CURSOR_CLOSED,
+                    "The result expired: no rows were fetched for " + timeout.toSeconds()
+                            + " seconds. Run the query again, or raise server.cursor-timeout."));
+        }
+    }
+
+    private void checkNotClosed() {
+        SluiceException reason = closedBecause.get();
+        if (reason != null) {
+            throw reason;
+        }
+    }
+
+    private void release() {
+        Query query = running.getAndSet(null);
+        if (query != null) {
+            accounts.cursors().release(owner, 1);
+            query.close();
+        }
+    }
+}

@@ -1,0 +1,28 @@
+package io.sluice.server.session;
+
+import io.sluice.api.ErrorCode;
+import io.sluice.api.SluiceException;
+import java.util.UUID;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
+/** Decides what a client is told about a failure. */
+public final class Failures {
+    private static final Logger LOG = LoggerFactory.getLogger(Failures.class);
+
+    private Failures() {}
+
+    /** An unexpected failure could show anything, so it goes to the log and the user gets a reference to it. */
+    public static SluiceException forUser(Throwable failure) {
+        if (failure instanceof SluiceException known) {
+            return known;
+        }
+        String reference = UUID.randomUUID().toString().substring(0, 8);
+        LOG.error("Internal error {}", reference, failure);
+        return failure instanceof OutOfMemoryError
+                ? new SluiceException(ErrorCode.OUT_OF_MEMORY, "The gateway ran out of memory")
+                : new SluiceException(
+                        ErrorCode.INTERNAL,
+                        "Internal error. The gateway's log has the details under " + reference + ".");
+    }
+}

@@ -1,0 +1,237 @@
+package io.sluice.server.avatica;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import com.google.protobuf.ByteString;
+import com.google.protobuf.Message;
+import io.sluice.server.FakeGateway;
+import java.io.IOException;
+import java.net.http.HttpClient;
+import java.net.http.HttpRequest;
+import java.net.http.HttpResponse;
+import java.util.Arrays;
+import java.util.List;
+import java.util.concurrent.atomic.AtomicBoolean;
+import org.apache.calcite.avatica.proto.Common;
+import org.apache.calcite.avatica.proto.Requests;
+import org.apache.calcite.avatica.proto.Responses;
+import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.Timeout;
+
+/** Messages as the Go and Python clients send them, and as no driver should. */
+@Timeout(60)
+class ProtocolTest extends FakeGateway {
+    private static final HttpClient HTTP =
+            HttpClient.newBuilder().version(HttpClient.Version.HTTP_1_1).build();
+    private static final AtomicBoolean TRAP_LOADED = new AtomicBoolean();
+    private static final String CONNECTION = "c1";
+
+    static final class Trap {
+        static {
+            TRAP_LOADED.set(true);
+        }
+
+        private Trap() {}
+    }
+
+    private int statement;
+
+    @BeforeEach
+    void open() throws Exception {
+        call(Requests.OpenConnectionRequest.newBuilder().setConnectionId(CONNECTION));
+        statement = Responses.CreateStatementResponse.parseFrom(
+                        call(Requests.CreateStatementRequest.newBuilder().setConnectionId(CONNECTION)))
+                .getStatementId();
+    }
+
+    private HttpResponse<byte[]> post(byte[] body) throws IOException, InterruptedException {
+        return HTTP.send(
+                HttpRequest.newBuilder(address())
+                        .header("Content-Type", "application/x-google-protobuf")
+                        .header("Accept-Encoding", "gzip")
+                        .POST(HttpRequest.BodyPublishers.ofByteArray(body))
+                        .build(),
+                HttpResponse.BodyHandlers.ofByteArray());
+    }
+
+    private static byte[] wire(Message.Builder request) {
+        Message message = request.build();
+        return Common.WireMessage.newBuilder()
+                .setName(message.getClass().getName())
+                .setWrappedMessage(message.toByteString())
+                .build()
+                .toByteArray();
+    }
+
+    private ByteString send(byte[] body, int status) throws Exception {
+        HttpResponse<byte[]> response = post(body);
+        assertThat(response.statusCode()).isEqualTo(status);
+        assertThat(response.headers().firstValue("Content-Encoding")).isEmpty();
+        return Common.WireMessage.parseFrom(response.body()).getWrappedMessage();
+    }
+
+    private ByteString call(Message.Builder request) throws Exception {
+        return send(wire(request), 200);
+    }
+
+    private Responses.ErrorResponse refusal(byte[] body) throws Exception {
+        Responses.ErrorResponse error = Responses.ErrorResponse.parseFrom(send(body, 500));
+        assertThat(error.getHasExceptions()).isTrue();
+        return error;
+    }
+
+    private Responses.ResultSetResponse execute(String sql) throws Exception {
+        return Responses.ExecuteResponse.parseFrom(call(Requests.PrepareAndExecuteRequest.newBuilder()
+                        .setConnectionId(CONNECTION)
+                        .setStatementId(statement)
+                        .setSql(sql)
+                        .setFirstFrameMaxSize(-1)))
+                .getResults(0);
+    }
+
+    private Requests.FetchRequest.Builder fetchAt(long offset) {
+        return Requests.FetchRequest.newBuilder()
+                .setConnectionId(CONNECTION)
+                .setStatementId(statement)
+                .setOffset(offset)
+                .setFrameMaxSize(-1);
+    }
+
+    private Common.Frame fetch(long offset) throws Exception {
+        return Responses.FetchResponse.parseFrom(call(fetchAt(offset))).getFrame();
+    }
+
+    @Test
+    void aRepeatedFetchGetsTheSameFrameUpToTheLast() throws Exception {
+        Common.Frame frame = execute("count 100000").getFirstFrame();
+        long offset = frame.getRowsCount();
+        while (!frame.getDone()) {
+            frame = fetch(offset);
+            assertThat(frame.getOffset()).isEqualTo(offset);
+            assertThat(frame.getRows(0).getValue(0).getScalarValue().getNumberValue())
+                    .isEqualTo(offset);
+            assertThat(frame.getRowsCount()).isLessThan(20_000);
+            assertThat(fetch(offset)).isEqualTo(frame);
+            offset += frame.getRowsCount();
+        }
+        assertThat(offset).isEqualTo(100_000);
+        assertThat(engine.running()).isZero();
+    }
+
+    @Test
+    void refusesAFetchAtAnyOtherOffset() throws Exception {
+        int next = execute("count 100000").getFirstFrame().getRowsCount();
+        assertThat(refusal(wire(fetchAt(0))).getErrorMessage()).contains("Go driver");
+        assertThat(refusal(wire(fetchAt(next + 1L))).getSqlState()).isEqualTo("08P01");
+        assertThat(fetch(next).getOffset()).isEqualTo(next);
+    }
+
+    @Test
+    void theEndTravelsWithTheLastRows() throws Exception {
+        assertThat(execute("count 3").getFirstFrame().getDone()).isTrue();
+        assertThat(execute("count 500").getFirstFrame().getDone()).isTrue();
+    }
+
+    @Test
+    void rowsDoNotWaitForAFullFrameAndOtherClientsGetNoEmptyFrame() throws Exception {
+        assertThat(execute("count 3 stall").getFirstFrame().getRowsCount()).isEqualTo(3);
+        assertThat(execute("late").getFirstFrame().getRowsCount()).isEqualTo(1);
+    }
+
+    @Test
+    void cellsHaveOnlyTheFieldsThatEveryClientReads() throws Exception {
+        engine.give("ROW(r REAL, nothing INTEGER)", List.of(Arrays.asList((double) 1.1f, null)));
+        Responses.ResultSetResponse result = execute("given");
+        assertThat(result.getUpdateCount()).isEqualTo(-1);
+        assertThat(result.getFirstFrame().getRows(0).getValueList())
+                .containsExactly(
+                        cell(Common.TypedValue.newBuilder()
+                                .setType(Common.Rep.DOUBLE)
+                                .setDoubleValue(1.1)),
+                        cell(Common.TypedValue.newBuilder()
+                                .setType(Common.Rep.NULL)
+                                .setNull(true)));
+    }
+
+    private static Common.ColumnValue cell(Common.TypedValue.Builder value) {
+        return Common.ColumnValue.newBuilder().setScalarValue(value).build();
+    }
+
+    @Test
+    void lostStateIsAnErrorThatInvitesARetryOnlyBeforeAnythingRan() throws Exception {
+        execute("count 100000");
+        call(Requests.CloseStatementRequest.newBuilder()
+                .setConnectionId(CONNECTION)
+                .setStatementId(statement));
+        assertThat(refusal(wire(fetchAt(500))).getSqlState()).isEqualTo("26000");
+        assertThat(refusal(wire(Requests.ExecuteBatchRequest.newBuilder()
+                                .setConnectionId(CONNECTION)
+                                .setStatementId(statement)))
+                        .getSqlState())
+                .isEqualTo("26000");
+        for (int twice = 0; twice < 2; twice++) {
+            call(Requests.CloseConnectionRequest.newBuilder().setConnectionId(CONNECTION));
+            call(Requests.CloseStatementRequest.newBuilder()
+                    .setConnectionId(CONNECTION)
+                    .setStatementId(statement));
+        }
+        Responses.ErrorResponse midResult = refusal(wire(fetchAt(500)));
+        assertThat(midResult.getErrorCode()).isNotEqualTo(1);
+        assertThat(midResult.getExceptionsList()).isEmpty();
+        Responses.ErrorResponse beforeWork =
+                refusal(wire(Requests.CreateStatementRequest.newBuilder().setConnectionId(CONNECTION)));
+        assertThat(beforeWork.getErrorCode()).isEqualTo(1);
+        assertThat(beforeWork.getExceptionsList())
+                .containsExactly("org.apache.calcite.avatica.NoSuchConnectionException");
+    }
+
+    @Test
+    void neverRunsAQueryAgainToResumeIt() throws Exception {
+        var sync = Requests.SyncResultsRequest.newBuilder()
+                .setConnectionId(CONNECTION)
+                .setStatementId(statement);
+        assertThat(refusal(wire(sync.setState(Common.QueryState.newBuilder().setSql("count 5"))))
+                        .getSqlState())
+                .isEqualTo("0A000");
+        assertThat(engine.started()).isZero();
+        call(sync.setState(Common.QueryState.newBuilder()
+                .setType(Common.StateType.METADATA)
+                .setOp(Common.MetaDataOperation.GET_PRIMARY_KEYS)));
+        assertThat(fetch(0).getDone()).isTrue();
+    }
+
+    @Test
+    void loadsNoClassThatARequestNames() throws Exception {
+        String trap = ProtocolTest.class.getName() + "$Trap";
+        Common.StatementHandle.Builder handle =
+                Responses.PrepareResponse.parseFrom(call(Requests.PrepareRequest.newBuilder()
+                                .setConnectionId(CONNECTION)
+                                .setSql("count 1")))
+                        .getStatement()
+                        .toBuilder();
+        handle.getSignatureBuilder().getCursorFactoryBuilder().setClassName(trap);
+        call(Requests.ExecuteRequest.newBuilder().setStatementHandle(handle));
+        String json = """
+                {"request":"execute","statementHandle":{"connectionId":"c1","id":%d,
+                 "signature":{"cursorFactory":{"style":"RECORD","clazz":"%s"}}}}""".formatted(handle.getId(), trap);
+        assertThat(post(json.getBytes(UTF_8)).statusCode()).isEqualTo(200);
+        assertThat(TRAP_LOADED).isFalse();
+    }
+
+    @Test
+    void refusesMalformedAndOversizedRequestsReadably() throws Exception {
+        assertThat(refusal(new byte[0]).getSqlState()).isEqualTo("08P01");
+        assertThat(refusal(new byte[] {10, 100, 1}).getSqlState()).isEqualTo("08P01");
+        assertThat(refusal(new byte[3 * AvaticaHandler.MAX_REQUEST_BYTES]).getErrorMessage())
+                .contains("limit of 8 MB");
+        assertThat(refusal(wire(Requests.OpenConnectionRequest.newBuilder().setConnectionId("a\nb")))
+                        .getSqlState())
+                .isEqualTo("08P01");
+        for (String json : List.of("{", "{}", "{\"a\":" + "[".repeat(5000))) {
+            assertThat(new String(post(json.getBytes(UTF_8)).body(), UTF_8))
+                    .contains("\"sqlState\":\"08P01\"", "\"exceptions\":[]");
+        }
+    }
+}
