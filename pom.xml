@@ -19,6 +19,7 @@
   <modules>
     <module>adapters/api</module>
     <module>adapters/conformance</module>
+    <module>adapters/formats</module>
     <module>examples/sandbox/hbase</module>
     <module>examples/sandbox/kafka</module>
     <module>examples/sandbox/library</module>

@@ -1,0 +1,72 @@
+package io.sluice.formats.json;
+
+import io.sluice.api.Column;
+import io.sluice.formats.Decoder;
+import io.sluice.formats.Format;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/** Records that are one JSON object each, whose members are the columns. */
+public final class JsonFormat implements Format {
+    private final List<Column> columns;
+    private final boolean complete;
+
+    /** Shared with the formats that this one was learned from, and null if the columns are declared. */
+    private final @Nullable JsonInference inference;
+
+    private JsonFormat(List<Column> columns, boolean complete, @Nullable JsonInference inference) {
+        this.columns = List.copyOf(columns);
+        this.complete = complete;
+        this.inference = inference;
+    }
+
+    /** A format with no columns until it {@link #learn learns} them. */
+    public static JsonFormat inferred() {
+        return new JsonFormat(List.of(), true, new JsonInference());
+    }
+
+    /** A format with exactly these columns, which also reads numbers, booleans, times and bytes from strings. */
+    public static JsonFormat declared(List<Column> columns) {
+        return new JsonFormat(columns, true, null);
+    }
+
+    /** Whether the bytes are one valid JSON object. */
+    public static boolean isObject(byte[] record) {
+        try {
+            int start = JsonSyntax.begin(record, 0, record.length);
+            JsonSyntax.finish(record, JsonSyntax.skipValue(record, start, record.length, 0), record.length);
+            return record[start] == '{';
+        } catch (MalformedJson malformed) {
+            return false;
+        }
+    }
+
+    @Override
+    public List<Column> columns() {
+        return columns;
+    }
+
+    @Override
+    public boolean isComplete() {
+        return complete && !columns.isEmpty();
+    }
+
+    @Override
+    public Decoder decoder(List<Column> wanted) {
+        return new JsonDecoder(wanted, columns, inference == null);
+    }
+
+    @Override
+    public JsonFormat learn(List<byte[]> records) {
+        if (inference == null) {
+            return this;
+        }
+        synchronized (inference) {
+            records.stream().filter(JsonFormat::isObject).forEach(inference::add);
+            List<Column> learned = inference.columns();
+            return learned.equals(columns) && inference.isComplete() == complete
+                    ? this
+                    : new JsonFormat(learned, inference.isComplete(), inference);
+        }
+    }
+}

@@ -1,0 +1,210 @@
+package io.sluice.formats.json;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import io.sluice.api.batch.VectorBuilder;
+import io.sluice.api.type.DataType;
+import java.util.Arrays;
+import java.util.BitSet;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Reads the wanted members of an object into a builder each. Producers write members in a steady order, so each member
+ * remembers the one that followed it, and a name usually costs one comparison of its raw bytes.
+ */
+final class ObjectReader {
+    /** How many names beyond the known ones are remembered. */
+    private static final int SPARE_NAMES = 256;
+
+    /** Bounds the cost of a name in a record whose names were made to collide. */
+    private static final int MAX_PROBES = 8;
+
+    private final Reading reading;
+    private final int depth;
+    private final @Nullable Member[] table;
+    private final Map<String, Member> overflow = new HashMap<>();
+    private final Member opening = new Member("");
+    private final Member stranger = new Member("");
+    private final @Nullable String[] misfits;
+    private int spare = SPARE_NAMES;
+    private boolean sawMisfit;
+
+    ObjectReader(Reading reading, List<DataType.Field> wanted, List<DataType.Field> known, String prefix, int depth) {
+        this.reading = reading;
+        this.depth = depth;
+        this.table = new Member[4 * Integer.highestOneBit(wanted.size() + known.size() + SPARE_NAMES)];
+        this.misfits = new String[wanted.size()];
+        Map<String, DataType> knownTypes = new HashMap<>();
+        known.forEach(field -> knownTypes.put(field.name(), field.type()));
+        for (int index = 0; index < wanted.size(); index++) {
+            DataType.Field field = wanted.get(index);
+            DataType whole = knownTypes.remove(field.name());
+            Member member = add(field.name());
+            member.index = index;
+            member.reader = ValueReader.of(
+                    reading, field.type(), whole == null ? field.type() : whole, prefix + field.name(), depth + 1);
+        }
+        knownTypes.keySet().forEach(this::add);
+    }
+
+    /**
+     * Makes {@code row} the last row of every builder, and returns the position after the object. If a member does not
+     * fit, it is NULL, and the complement of the position is returned.
+     */
+    int read(byte[] data, int opener, int end, VectorBuilder[] builders, int row) {
+        if (sawMisfit) {
+            Arrays.fill(misfits, null);
+            sawMisfit = false;
+        }
+        Member previous = opening;
+        int position = JsonSyntax.first(data, opener, end, '}');
+        while (position >= 0) {
+            Member member = previous.follower;
+            if (member != null && member.isAt(data, position, end)) {
+                position = JsonSyntax.token(data, position + member.label.length, end);
+            } else {
+                position = JsonSyntax.valueAfterName(data, reading.string.read(data, position, end), end);
+                member = find(reading.string);
+                previous.follower = member.isPredictable ? member : null;
+            }
+            ValueReader reader = member.reader;
+            position = reader == null
+                    ? JsonSyntax.skipValue(data, position, end, depth + 1)
+                    : readMember(reader, member.index, data, position, end, builders[member.index], row);
+            position = JsonSyntax.next(data, position, end, '}');
+            previous = member;
+        }
+        for (VectorBuilder builder : builders) {
+            if (builder.size() == row) {
+                builder.appendNull();
+            }
+        }
+        return sawMisfit && reportMisfit() ? position : ~position;
+    }
+
+    /** The wanted members of the last object that did not fit. */
+    BitSet misfitMembers() {
+        BitSet members = new BitSet();
+        for (int index = 0; index < misfits.length; index++) {
+            members.set(index, misfits[index] != null);
+        }
+        return members;
+    }
+
+    private int readMember(
+            ValueReader reader, int index, byte[] data, int position, int end, VectorBuilder builder, int row) {
+        if (builder.size() > row || sawMisfit) {
+            // A repeated key takes its last value.
+            builder.truncate(row);
+            misfits[index] = null;
+        }
+        int after = reader.read(data, position, end, builder);
+        if (after >= 0) {
+            return after;
+        }
+        builder.truncate(row);
+        misfits[index] = reading.misfit;
+        sawMisfit = true;
+        return ~after;
+    }
+
+    private boolean reportMisfit() {
+        for (String misfit : misfits) {
+            if (misfit != null) {
+                reading.misfit = misfit;
+                return true;
+            }
+        }
+        return false;
+    }
+
+    private Member find(JsonString name) {
+        int home = home(name.bytes, name.start, name.end);
+        for (int probe = 0; probe < MAX_PROBES; probe++) {
+            Member member = table[(home + probe) & (table.length - 1)];
+            if (member == null) {
+                return meet(name);
+            }
+            if (name.is(member.name)) {
+                return member;
+            }
+        }
+        Member member = overflow.get(name.text());
+        return member == null ? meet(name) : member;
+    }
+
+    private Member meet(JsonString name) {
+        if (spare == 0) {
+            return stranger;
+        }
+        spare--;
+        reading.sawNewField = true;
+        return add(name.text());
+    }
+
+    private Member add(String name) {
+        Member member = new Member(name);
+        int home = home(member.name, 0, member.name.length);
+        for (int probe = 0; probe < MAX_PROBES; probe++) {
+            int slot = (home + probe) & (table.length - 1);
+            if (table[slot] == null) {
+                table[slot] = member;
+                return member;
+            }
+        }
+        overflow.put(name, member);
+        return member;
+    }
+
+    private static int home(byte[] name, int start, int end) {
+        return (int) (JsonString.hash(name, start, end) >>> 40);
+    }
+
+    private static final class Member {
+        private static final int TWO_WORDS = 2 * Long.BYTES;
+
+        final byte[] name;
+        /** The name in quotes, and the colon. */
+        final byte[] label;
+
+        final boolean isPredictable;
+        private final long firstWord;
+        private final long secondWord;
+        private final long firstMask;
+        private final long secondMask;
+
+        int index;
+
+        @Nullable ValueReader reader;
+
+        @Nullable Member follower;
+
+        Member(String text) {
+            name = text.getBytes(UTF_8);
+            label = ('"' + text + "\":").getBytes(UTF_8);
+            isPredictable =
+                    !text.isEmpty() && text.chars().noneMatch(unit -> unit < ' ' || unit == '"' || unit == '\\');
+            byte[] padded = Arrays.copyOf(label, TWO_WORDS);
+            byte[] mask = new byte[TWO_WORDS];
+            Arrays.fill(mask, 0, Math.min(label.length, TWO_WORDS), (byte) -1);
+            firstWord = JsonSyntax.word(padded, 0);
+            secondWord = JsonSyntax.word(padded, Long.BYTES);
+            firstMask = JsonSyntax.word(mask, 0);
+            secondMask = JsonSyntax.word(mask, Long.BYTES);
+        }
+
+        boolean isAt(byte[] data, int position, int end) {
+            if (label.length > end - position) {
+                return false;
+            }
+            if (label.length > TWO_WORDS || data.length - position < TWO_WORDS) {
+                return Arrays.equals(data, position, position + label.length, label, 0, label.length);
+            }
+            return (JsonSyntax.word(data, position) & firstMask) == firstWord
+                    && (JsonSyntax.word(data, position + Long.BYTES) & secondMask) == secondWord;
+        }
+    }
+}
