@@ -81,7 +81,10 @@ public final class TextValues {
             return false;
         }
         switch (builder.type().kind()) {
-            case DATE -> longs.append(Math.toIntExact(LocalDate.parse(text).toEpochDay()));
+            case DATE -> {
+                int day = Math.toIntExact(LocalDate.parse(text).toEpochDay());
+                longs.append(day);
+            }
             case TIME -> longs.append(LocalTime.parse(text).getLong(ChronoField.MILLI_OF_DAY));
             case TIMESTAMP ->
                 longs.append(OffsetDateTime.parse(text.replace(' ', 'T'), TIMESTAMP)

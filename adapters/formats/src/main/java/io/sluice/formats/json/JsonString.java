@@ -46,7 +46,7 @@ final class JsonString {
     }
 
     static long hash(byte[] bytes, int start, int end) {
-        long hash = end - start;
+        long hash = (long) end - start;
         for (int position = start; position < end; position++) {
             hash = (hash ^ bytes[position]) * 0x9E3779B97F4A7C15L;
         }
