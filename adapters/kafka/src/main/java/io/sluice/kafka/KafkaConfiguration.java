@@ -1,0 +1,84 @@
+package io.sluice.kafka;
+
+import static com.google.common.base.Preconditions.checkArgument;
+import static java.util.Objects.requireNonNullElse;
+
+import io.sluice.kafka.client.ClientSettings;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.OptionalLong;
+import org.jspecify.annotations.Nullable;
+
+/** A schema of type {@code kafka}. docs/kafka.md describes each key. */
+public record KafkaConfiguration(
+        String bootstrapServers,
+        @Nullable Boolean writable,
+        Map<String, String> properties,
+        Map<String, TableConfiguration> tables,
+        List<String> include,
+        List<String> exclude,
+        @Nullable String clientId,
+        @Nullable Long maxBytesPerSecond,
+        Duration timeout,
+        @Nullable Path plugins) {
+    private static final Duration DEFAULT_TIMEOUT = Duration.ofSeconds(5);
+
+    public KafkaConfiguration {
+        checkArgument(
+                bootstrapServers != null && !bootstrapServers.isBlank(),
+                "bootstrap-servers is missing: give HOST:PORT of one broker or more");
+        properties = requireNonNullElse(properties, Map.of());
+        properties.forEach((name, value) -> {
+            checkArgument(value != null, "the property %s has no value", name);
+            checkArgument(
+                    !ClientSettings.RESERVED_PROPERTIES.contains(name),
+                    "the property %s cannot be set: Sluice joins no group, and sets positions and isolation itself",
+                    name);
+        });
+        properties = Map.copyOf(properties);
+        Map<String, TableConfiguration> filled = new HashMap<>(requireNonNullElse(tables, Map.of()));
+        filled.replaceAll((name, table) -> requireNonNullElse(table, TableConfiguration.DEFAULT));
+        tables = Map.copyOf(filled);
+        include = patterns(requireNonNullElse(include, List.of("*")));
+        exclude = patterns(requireNonNullElse(exclude, List.of()));
+        timeout = requireNonNullElse(timeout, DEFAULT_TIMEOUT);
+        checkArgument(
+                timeout.toMillis() > 0 && timeout.compareTo(Duration.ofHours(1)) <= 0,
+                "timeout must be from 1ms to 1h");
+        checkArgument(maxBytesPerSecond == null || maxBytesPerSecond > 0, "max-bytes-per-second must be above 0");
+    }
+
+    /** Every topic of a cluster, with the defaults. */
+    public static KafkaConfiguration of(String bootstrapServers) {
+        return new KafkaConfiguration(
+                bootstrapServers, null, Map.of(), Map.of(), List.of("*"), List.of(), null, null, DEFAULT_TIMEOUT, null);
+    }
+
+    private static List<String> patterns(List<String> patterns) {
+        checkArgument(
+                patterns.stream()
+                        .allMatch(pattern -> Objects.toString(pattern, "").matches("[\\w.*?-]+")),
+                "a pattern of include or exclude is a topic's name, with * for any characters and ? for one");
+        return List.copyOf(patterns);
+    }
+
+    ClientSettings clientSettings(String schemaName) {
+        return new ClientSettings(
+                bootstrapServers,
+                requireNonNullElse(clientId, "sluice-" + schemaName),
+                properties,
+                timeout,
+                maxBytesPerSecond == null ? OptionalLong.empty() : OptionalLong.of(maxBytesPerSecond),
+                plugins);
+    }
+
+    /** Leaves out the properties, which hold credentials. */
+    @Override
+    public String toString() {
+        return "KafkaConfiguration[" + bootstrapServers + "]";
+    }
+}

@@ -1,0 +1,40 @@
+package io.sluice.kafka;
+
+import io.sluice.api.type.DataType;
+import java.util.List;
+import java.util.Locale;
+import org.jspecify.annotations.Nullable;
+
+/** The columns that every topic has. */
+enum Metadata {
+    PARTITION(DataType.INTEGER, "partition", "The record's partition"),
+    OFFSET(DataType.BIGINT, "offset", "The record's place in its partition"),
+    TIMESTAMP(DataType.TIMESTAMP, "timespan", "The record's time, in UTC"),
+    KEY(DataType.VARCHAR, null, "The record's key"),
+    VALUE(DataType.VARCHAR, "msg", "The payload as text"),
+    VALUE_BYTES(DataType.VARBINARY, null, "The payload as bytes"),
+    HEADERS(
+            DataType.array(DataType.row(List.of(
+                    new DataType.Field("key", DataType.VARCHAR), new DataType.Field("value", DataType.VARBINARY)))),
+            null,
+            "The record's headers, in order"),
+    TOMBSTONE(DataType.BOOLEAN, null, "Whether the record has no value, which deletes its key");
+
+    @SuppressWarnings("ImmutableEnumChecker") // A DataType is a record of immutable parts.
+    final DataType type;
+
+    /** The name that EFAK gives the column. */
+    final @Nullable String alias;
+
+    final String remarks;
+
+    Metadata(DataType type, @Nullable String alias, String remarks) {
+        this.type = type;
+        this.alias = alias;
+        this.remarks = remarks;
+    }
+
+    String columnName() {
+        return "_" + name().toLowerCase(Locale.ROOT);
+    }
+}

@@ -1,0 +1,173 @@
+package io.sluice.kafka;
+
+import static java.util.stream.Collectors.joining;
+
+import com.google.common.base.Suppliers;
+import io.sluice.api.Column;
+import io.sluice.api.ErrorCode;
+import io.sluice.api.SluiceException;
+import io.sluice.api.Table;
+import io.sluice.api.scan.Constraint;
+import io.sluice.api.scan.QueryContext;
+import io.sluice.api.scan.ScanRequest;
+import io.sluice.api.scan.Split;
+import io.sluice.api.scan.SplitReader;
+import io.sluice.kafka.client.Cluster;
+import io.sluice.kafka.client.Snapshot;
+import io.sluice.kafka.client.TopicId;
+import java.util.List;
+import java.util.OptionalLong;
+import java.util.function.Supplier;
+import java.util.stream.IntStream;
+import org.jspecify.annotations.Nullable;
+
+/** A topic with fixed columns: every record of its log, or only the newest live record of each key. */
+final class TopicTable implements Table {
+    private static final int MAX_WARNED_PARTITIONS = 10;
+
+    private record SnapshotKey(Cluster cluster, String topic) {}
+
+    final Topic topic;
+    final TopicId topicId;
+    final Layout layout;
+
+    private final boolean onlyLatest;
+    private final Supplier<TopicTable> latest;
+
+    TopicTable(Topic topic, TopicId topicId, Layout layout, boolean onlyLatest) {
+        this.topic = topic;
+        this.topicId = topicId;
+        this.layout = layout;
+        this.onlyLatest = onlyLatest;
+        this.latest = Suppliers.memoize(() -> new TopicTable(topic, topicId, layout, true));
+    }
+
+    TopicTable latest() {
+        return onlyLatest ? this : latest.get();
+    }
+
+    @Override
+    public List<Column> columns() {
+        return layout.columns;
+    }
+
+    @Override
+    public OptionalLong estimateRows(Constraint constraint) {
+        Snapshot snapshot = topic.lastSnapshot();
+        return snapshot == null
+                ? OptionalLong.empty()
+                : OptionalLong.of(
+                        withPositions(Selection.of(snapshot, false), constraint).span());
+    }
+
+    @Override
+    public boolean enforces(Constraint constraint) {
+        return constraint.columns().entrySet().stream().allMatch(entry -> {
+            Metadata part = layout.metadataOf(entry.getKey());
+            return entry.getValue().isAll()
+                    || part == Metadata.PARTITION
+                    || part == Metadata.OFFSET
+                    || part == Metadata.TIMESTAMP;
+        });
+    }
+
+    @Override
+    public List<Split> splits(ScanRequest request, QueryContext context) {
+        Constraint constraint = request.constraint();
+        long limit = request.limit().orElse(Long.MAX_VALUE);
+        if (constraint.isNone() || limit == 0) {
+            return List.of();
+        }
+        Scan scan = new Scan(topic, context);
+        Selection log = withKeys(Selection.of(pin(context), context.readsUncommitted()), constraint);
+        TimeFilter times = timesOf(constraint);
+        Selection wanted = withPositions(log, constraint).withTimes(times.ranges(), topic.cluster);
+        if (onlyLatest) {
+            return List.copyOf(new LatestRecords(scan, layout, constraint).splits(log, wanted));
+        }
+        Metadata leading = leadingOrder(request, true);
+        if ((leading == Metadata.OFFSET || leading == Metadata.TIMESTAMP)
+                && limit <= Tails.MAX_ROWS
+                && enforces(constraint)) {
+            wanted = new Tails(scan, times, leading == Metadata.TIMESTAMP, (int) limit).narrow(wanted);
+        }
+        return List.copyOf(
+                rowsOfASplit(request) <= Tails.MAX_ROWS
+                        ? wanted.wholePartitions()
+                        : wanted.splitsFor(context.parallelism()));
+    }
+
+    @Override
+    public SplitReader open(Split split, ScanRequest request, QueryContext context) {
+        return new TopicReader(
+                new Scan(topic, context),
+                (KafkaSplit) split,
+                new BatchDecoder(this, request.columns(), context),
+                timesOf(request.constraint()),
+                rowsOfASplit(request));
+    }
+
+    /** A split's first rows are enough if any rows will do, or if those with the lowest offsets are wanted. */
+    private long rowsOfASplit(ScanRequest request) {
+        return (request.order().isEmpty() || leadingOrder(request, false) == Metadata.OFFSET)
+                        && enforces(request.constraint())
+                ? request.limit().orElse(Long.MAX_VALUE)
+                : Long.MAX_VALUE;
+    }
+
+    private @Nullable Metadata leadingOrder(ScanRequest request, boolean descending) {
+        return !request.order().isEmpty() && request.order().get(0).descending() == descending
+                ? layout.metadataOf(request.order().get(0).column())
+                : null;
+    }
+
+    private TimeFilter timesOf(Constraint constraint) {
+        return new TimeFilter(layout.valuesOf(Metadata.TIMESTAMP, constraint).longRanges());
+    }
+
+    private Selection withPositions(Selection selection, Constraint constraint) {
+        return selection.withPositions(
+                layout.valuesOf(Metadata.PARTITION, constraint), layout.valuesOf(Metadata.OFFSET, constraint));
+    }
+
+    private Selection withKeys(Selection selection, Constraint constraint) {
+        String partitioner = topic.configuration.partitioner();
+        // A truncate event removes the keys of every partition.
+        return partitioner == null || (onlyLatest && topic.configuration.isDebezium())
+                ? selection
+                : Selection.keysOf(layout, constraint)
+                        .map(keys -> selection.withKeys(keys, Partitioner.named(partitioner)))
+                        .orElse(selection);
+    }
+
+    private Snapshot pin(QueryContext context) {
+        Snapshot snapshot = context.pin(new SnapshotKey(topic.cluster, topic.name), Snapshot.class, () -> {
+            Snapshot taken = topic.cluster.snapshot(topic.name);
+            if (!context.readsUncommitted()) {
+                warnOfOpenTransactions(taken, context);
+            }
+            return taken;
+        });
+        if (!snapshot.topic().equals(topicId)
+                && !topic.renew(snapshot.topic()).columns().equals(columns())) {
+            throw new SluiceException(
+                    ErrorCode.DATA_LOST,
+                    "Topic '" + topic.name + "' was deleted and made again with other columns. Run the query again");
+        }
+        return snapshot;
+    }
+
+    private void warnOfOpenTransactions(Snapshot snapshot, QueryContext context) {
+        String places = IntStream.range(0, snapshot.partitions().size())
+                .filter(partition -> snapshot.partitions().get(partition).heldBack() > 0)
+                .limit(MAX_WARNED_PARTITIONS)
+                .mapToObj(partition -> "partition " + partition + " from offset "
+                        + snapshot.partitions().get(partition).stable())
+                .collect(joining(", "));
+        if (!places.isEmpty()) {
+            context.warn(
+                    "An open transaction holds back records of topic '%s' (%s). See system.partitions, or SET isolation = 'read_uncommitted' to read past it"
+                            .formatted(topic.name, places));
+        }
+    }
+}

@@ -1,0 +1,85 @@
+package io.sluice.kafka.client;
+
+import java.nio.file.Path;
+import java.time.Duration;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.OptionalLong;
+import java.util.Set;
+import org.jspecify.annotations.Nullable;
+
+/** How to reach a cluster. */
+public record ClientSettings(
+        String bootstrapServers,
+        String clientId,
+        Map<String, String> properties,
+        Duration timeout,
+        OptionalLong maxBytesPerSecond,
+        @Nullable Path plugins) {
+    /** Properties that would let a reader join a group, create a topic, skip records or show aborted ones. */
+    public static final Set<String> RESERVED_PROPERTIES = Set.of(
+            "allow.auto.create.topics",
+            "auto.offset.reset",
+            "enable.auto.commit",
+            "group.id",
+            "group.instance.id",
+            "group.protocol",
+            "isolation.level");
+
+    private static final int BULK_FETCH_BYTES = 2 << 20;
+    private static final int SMALL_FETCH_BYTES = 64 << 10;
+
+    Map<String, Object> forAdmin() {
+        int millis = Math.toIntExact(timeout.toMillis());
+        return with(Map.of("default.api.timeout.ms", millis, "request.timeout.ms", millis));
+    }
+
+    Map<String, Object> forConsumer(ReadMode mode) {
+        // Under a cap, a fetch is small enough to keep the rate even.
+        long bulkBytes = Math.max(1, Math.min(BULK_FETCH_BYTES, maxBytesPerSecond.orElse(Long.MAX_VALUE) / 8));
+        Map<String, Object> settings = with(Map.of(
+                "max.partition.fetch.bytes",
+                (int) Math.min(bulkBytes, mode.bulk() ? bulkBytes : SMALL_FETCH_BYTES),
+                "max.poll.records",
+                mode.bulk() ? 16_384 : 128,
+                "receive.buffer.bytes",
+                -1));
+        settings.putAll(Map.of(
+                "allow.auto.create.topics",
+                false,
+                "auto.offset.reset",
+                "none",
+                "enable.auto.commit",
+                false,
+                // A consumer fetches ahead. At the end of the log that fetch would wait, and the next read behind it.
+                "fetch.min.bytes",
+                0,
+                "isolation.level",
+                mode.uncommitted() ? "read_uncommitted" : "read_committed"));
+        return settings;
+    }
+
+    private Map<String, Object> with(Map<String, Object> defaults) {
+        Map<String, Object> settings = new HashMap<>(defaults);
+        settings.putAll(Map.of(
+                "bootstrap.servers",
+                bootstrapServers,
+                "client.id",
+                clientId,
+                "enable.metrics.push",
+                false,
+                "metric.reporters",
+                List.of(),
+                "retry.backoff.ms",
+                20));
+        settings.putAll(properties);
+        return settings;
+    }
+
+    /** Leaves out the properties, which hold credentials. */
+    @Override
+    public String toString() {
+        return "Kafka at " + bootstrapServers;
+    }
+}

@@ -1,0 +1,231 @@
+package io.sluice.kafka.client;
+
+import static java.util.stream.Collectors.toMap;
+
+import com.google.common.util.concurrent.ThreadFactoryBuilder;
+import io.sluice.api.ErrorCode;
+import io.sluice.api.SluiceException;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.Collection;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.ExecutionException;
+import java.util.concurrent.ExecutorService;
+import java.util.concurrent.Executors;
+import java.util.concurrent.Future;
+import java.util.concurrent.atomic.AtomicInteger;
+import java.util.concurrent.atomic.AtomicReferenceArray;
+import java.util.function.Function;
+import java.util.stream.IntStream;
+import org.apache.kafka.clients.admin.Admin;
+import org.apache.kafka.clients.admin.ListOffsetsOptions;
+import org.apache.kafka.clients.admin.ListOffsetsResult.ListOffsetsResultInfo;
+import org.apache.kafka.clients.admin.OffsetSpec;
+import org.apache.kafka.clients.admin.TopicDescription;
+import org.apache.kafka.common.IsolationLevel;
+import org.apache.kafka.common.TopicPartition;
+import org.apache.kafka.common.errors.UnsupportedVersionException;
+import org.jspecify.annotations.Nullable;
+
+/** One Kafka cluster, for all threads. It connects on first use. */
+public final class Cluster implements AutoCloseable {
+    private record Sighting(TopicId topic, int partitions, long nanos) {}
+
+    final ClientSettings settings;
+    final Failures failures;
+    final Clients clients;
+    final ConsumerPool consumers;
+    final Throttle throttle;
+
+    private final Map<String, Sighting> sightings = new ConcurrentHashMap<>();
+    private final ExecutorService threads = Executors.newCachedThreadPool(new ThreadFactoryBuilder()
+            .setNameFormat("sluice-kafka-%d")
+            .setDaemon(true)
+            .build());
+    private @Nullable Admin admin;
+    private boolean closed;
+
+    public Cluster(ClientSettings settings) {
+        this.settings = settings;
+        this.failures = new Failures(settings);
+        this.clients = new Clients(settings);
+        this.consumers = new ConsumerPool(clients);
+        this.throttle = new Throttle(settings.maxBytesPerSecond());
+    }
+
+    public synchronized Admin admin() {
+        if (closed) {
+            throw new SluiceException(ErrorCode.SOURCE_UNAVAILABLE, "The connection to " + settings + " is closed");
+        }
+        if (admin == null) {
+            admin = clients.admin();
+        }
+        return admin;
+    }
+
+    /** Waits for a call, which ends by the configured timeout. If it fails, the error says "Cannot " and the action. */
+    public <T> T await(Future<T> call, String action) {
+        try {
+            return call.get();
+        } catch (ExecutionException | InterruptedException e) {
+            throw failures.of(e, action);
+        }
+    }
+
+    /** Without Kafka's internal topics, and without those that this user may not describe. */
+    public Set<String> topicNames() {
+        Set<String> names = await(admin().listTopics().names(), "list the topics");
+        sightings.keySet().retainAll(names);
+        return names;
+    }
+
+    /** The topic that had this name at most {@code maxAge} ago. */
+    public TopicId identify(String name, Duration maxAge) {
+        Sighting last = sightings.get(name);
+        return (last != null && System.nanoTime() - last.nanos < maxAge.toNanos() ? last : sight(name)).topic;
+    }
+
+    private Sighting sight(String name) {
+        TopicDescription description = await(
+                        admin().describeTopics(List.of(name)).allTopicNames(), reading(name))
+                .values()
+                .iterator()
+                .next();
+        Sighting sighting = new Sighting(
+                new TopicId(name, String.valueOf(description.topicId())),
+                description.partitions().size(),
+                System.nanoTime());
+        sightings.put(name, sighting);
+        return sighting;
+    }
+
+    public Snapshot snapshot(String name) {
+        Sighting sighting = sight(name);
+        List<TopicPartition> partitions = IntStream.range(0, sighting.partitions)
+                .mapToObj(sighting.topic::partition)
+                .toList();
+        return new Snapshot(sighting.topic, bounds(partitions, reading(name)));
+    }
+
+    public List<Snapshot.Bounds> bounds(List<TopicPartition> partitions, String action) {
+        Future<Map<TopicPartition, ListOffsetsResultInfo>> pendingStarts =
+                lookUp(partitions, OffsetSpec.earliest(), true);
+        // The end comes first. A stable offset that is taken later and is still below it shows an open transaction,
+        // whereas the other order would show any write in between as one.
+        Map<TopicPartition, Long> ends = ends(partitions, action);
+        Map<TopicPartition, Long> stable = offsets(await(lookUp(partitions, OffsetSpec.latest(), false), action));
+        Map<TopicPartition, Long> starts = offsets(await(pendingStarts, action));
+        List<Snapshot.Bounds> bounds = new ArrayList<>();
+        for (TopicPartition partition : partitions) {
+            long end = ends.getOrDefault(partition, 0L);
+            bounds.add(new Snapshot.Bounds(
+                    starts.getOrDefault(partition, 0L), Math.min(end, stable.getOrDefault(partition, 0L)), end));
+        }
+        return bounds;
+    }
+
+    public Map<TopicPartition, Long> ends(Collection<TopicPartition> partitions, String action) {
+        return offsets(await(lookUp(partitions, OffsetSpec.latest(), true), action));
+    }
+
+    /**
+     * For each partition, an offset before which every record is older than the time, or {@link Long#MAX_VALUE} if all
+     * of them are. The snapshot must be older than this call.
+     */
+    public Map<Integer, Long> offsetsForTime(Snapshot snapshot, Collection<Integer> partitions, long epochMillis) {
+        TopicId topic = snapshot.topic();
+        Map<Integer, Long> found = new HashMap<>();
+        List<TopicPartition> doubtful = new ArrayList<>();
+        List<TopicPartition> asked = partitions.stream().map(topic::partition).toList();
+        offsets(await(lookUp(asked, OffsetSpec.forTimestamp(epochMillis), true), reading(topic.name())))
+                .forEach((partition, offset) -> {
+                    found.put(partition.partition(), offset < 0 ? Long.MAX_VALUE : offset);
+                    if (offset < 0
+                            && snapshot.partitions().get(partition.partition()).start() > 0) {
+                        doubtful.add(partition);
+                    }
+                });
+        // A broker searches only the first segment that ever held so late a time. If that record has been deleted, it
+        // finds nothing, although later segments can hold more.
+        notAllOlder(doubtful, epochMillis, reading(topic.name()))
+                .forEach(partition -> found.put(partition.partition(), 0L));
+        return found;
+    }
+
+    private List<TopicPartition> notAllOlder(List<TopicPartition> partitions, long epochMillis, String action) {
+        try {
+            return await(lookUp(partitions, OffsetSpec.maxTimestamp(), true), action).entrySet().stream()
+                    .filter(newest ->
+                            newest.getValue().offset() < 0 || newest.getValue().timestamp() >= epochMillis)
+                    .map(Map.Entry::getKey)
+                    .toList();
+        } catch (SluiceException e) {
+            if (e.getCause() instanceof UnsupportedVersionException) {
+                return partitions;
+            }
+            throw e;
+        }
+    }
+
+    /** Applies a function that waits on the cluster to some items at a time, and stops at the first failure. */
+    public <T, R> List<R> inParallel(List<T> items, int parallelism, Function<T, R> function) {
+        AtomicReferenceArray<R> results = new AtomicReferenceArray<>(items.size());
+        AtomicInteger next = new AtomicInteger();
+        Runnable work = () -> {
+            try {
+                for (int index; (index = next.getAndIncrement()) < items.size(); ) {
+                    results.set(index, function.apply(items.get(index)));
+                }
+            } finally {
+                next.set(items.size());
+            }
+        };
+        List<Future<?>> workers = new ArrayList<>();
+        for (int worker = 0; worker < Math.min(parallelism, items.size()); worker++) {
+            workers.add(threads.submit(work));
+        }
+        try {
+            workers.forEach(worker -> await(worker, "read"));
+        } finally {
+            workers.forEach(worker -> worker.cancel(true));
+        }
+        return IntStream.range(0, items.size()).mapToObj(results::get).toList();
+    }
+
+    public int consumersInUse() {
+        return consumers.leased();
+    }
+
+    static String reading(String topic) {
+        return "read topic '" + topic + "'";
+    }
+
+    private Future<Map<TopicPartition, ListOffsetsResultInfo>> lookUp(
+            Collection<TopicPartition> partitions, OffsetSpec spec, boolean uncommitted) {
+        return admin().listOffsets(
+                        partitions.stream().collect(toMap(partition -> partition, partition -> spec)),
+                        new ListOffsetsOptions(
+                                uncommitted ? IsolationLevel.READ_UNCOMMITTED : IsolationLevel.READ_COMMITTED))
+                .all();
+    }
+
+    private static Map<TopicPartition, Long> offsets(Map<TopicPartition, ListOffsetsResultInfo> results) {
+        return results.entrySet().stream()
+                .collect(toMap(Map.Entry::getKey, result -> result.getValue().offset()));
+    }
+
+    @Override
+    public synchronized void close() {
+        closed = true;
+        threads.shutdownNow();
+        consumers.close();
+        if (admin != null) {
+            admin.close(Duration.ZERO);
+        }
+        clients.close();
+    }
+}

@@ -1,0 +1,22 @@
+package io.sluice.kafka.client;
+
+import java.util.List;
+
+/** The bounds of a topic's partitions at one moment, in the order of their numbers. */
+public record Snapshot(TopicId topic, List<Bounds> partitions) {
+    /**
+     * The offsets of one partition.
+     *
+     * @param stable the first offset of the oldest open transaction, or the end
+     */
+    public record Bounds(long start, long stable, long end) {
+        public OffsetRange readable(boolean uncommitted) {
+            return new OffsetRange(start, uncommitted ? end : stable);
+        }
+
+        /** The offsets that a reader of committed records cannot see yet. */
+        public long heldBack() {
+            return Math.max(0, end - Math.max(start, stable));
+        }
+    }
+}
