@@ -20,6 +20,7 @@
     <module>adapters/api</module>
     <module>adapters/conformance</module>
     <module>adapters/formats</module>
+    <module>adapters/hbase</module>
     <module>adapters/kafka</module>
     <module>examples/sandbox/hbase</module>
     <module>examples/sandbox/kafka</module>

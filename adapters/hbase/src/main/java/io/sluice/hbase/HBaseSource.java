@@ -1,0 +1,119 @@
+package io.sluice.hbase;
+
+import com.github.benmanes.caffeine.cache.Caffeine;
+import com.github.benmanes.caffeine.cache.LoadingCache;
+import com.google.common.collect.ImmutableSortedSet;
+import io.sluice.api.SluiceException;
+import io.sluice.api.Source;
+import io.sluice.api.Table;
+import io.sluice.hbase.client.Cluster;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.function.UnaryOperator;
+import org.apache.hadoop.hbase.TableName;
+import org.apache.hadoop.hbase.client.AsyncAdmin;
+
+/** The tables of one cluster: all that it has, by their own names, and those that are mapped. */
+final class HBaseSource implements Source {
+    private static final Duration NAMES_LIFE = Duration.ofSeconds(5);
+    private static final int MAX_KNOWN_TABLES = 10_000;
+
+    private final String schema;
+    private final Map<String, TableMapping> mappings;
+    private final Cluster cluster;
+    private final LoadingCache<Cluster, Set<String>> names;
+    private final LoadingCache<String, KnownTable> tables;
+    private final Map<String, Table> systemTables;
+
+    HBaseSource(String schema, HBaseSettings settings) {
+        this.schema = schema;
+        this.mappings = settings.tables();
+        this.cluster = new Cluster(schema, new Connector(settings), settings.timeout(), settings.maxScanners());
+        this.names = Caffeine.newBuilder().expireAfterWrite(NAMES_LIFE).build(this::listNames);
+        this.tables = Caffeine.newBuilder().maximumSize(MAX_KNOWN_TABLES).build(this::newTable);
+        this.systemTables = Map.of("regions", Regions.table(cluster));
+    }
+
+    private Set<String> listNames(Cluster listed) {
+        return ImmutableSortedSet.<String>naturalOrder()
+                .addAll(mappings.keySet())
+                .addAll(listed.ask(AsyncAdmin::listTableNames).stream()
+                        .map(TableName::getNameAsString)
+                        .toList())
+                .build();
+    }
+
+    private KnownTable newTable(String name) {
+        TableMapping mapping = mappings.getOrDefault(name, TableMapping.NONE);
+        return new KnownTable(cluster, schema, name, mapping);
+    }
+
+    @Override
+    public Set<String> tableNames() {
+        return names.get(cluster);
+    }
+
+    @Override
+    public Optional<Table> table(String name) {
+        KnownTable known = tables.getIfPresent(name);
+        if (known != null && known.isDropped()) {
+            tables.invalidate(name);
+            refreshTableNames();
+            known = null;
+        }
+        if (known == null && !tableNames().contains(name)) {
+            return Optional.empty();
+        }
+        return Optional.of((known == null ? tables.get(name) : known).table());
+    }
+
+    @Override
+    public void refreshTableNames() {
+        names.invalidateAll();
+    }
+
+    @Override
+    public void refreshTable(String name) {
+        KnownTable known = tables.getIfPresent(name);
+        if (known != null) {
+            known.refresh();
+        }
+    }
+
+    @Override
+    public Map<String, UnaryOperator<Table>> tableFunctions() {
+        return Map.of("cells", table -> table instanceof RowTable rows ? rows.cells() : table);
+    }
+
+    @Override
+    public Map<String, Table> systemTables() {
+        return systemTables;
+    }
+
+    @Override
+    public List<String> check() {
+        List<String> problems = new ArrayList<>();
+        try {
+            listNames(cluster);
+        } catch (SluiceException e) {
+            return List.of(String.valueOf(e.getMessage()));
+        }
+        for (String name : mappings.keySet()) {
+            try {
+                newTable(name).check();
+            } catch (SluiceException e) {
+                problems.add(String.valueOf(e.getMessage()));
+            }
+        }
+        return problems;
+    }
+
+    @Override
+    public void close() {
+        cluster.close();
+    }
+}

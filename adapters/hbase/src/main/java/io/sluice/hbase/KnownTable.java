@@ -1,0 +1,183 @@
+package io.sluice.hbase;
+
+import io.sluice.api.Column;
+import io.sluice.api.ErrorCode;
+import io.sluice.api.SluiceException;
+import io.sluice.api.batch.BadRow;
+import io.sluice.api.scan.Constraint;
+import io.sluice.hbase.client.Cluster;
+import io.sluice.hbase.client.RemoteTable;
+import io.sluice.hbase.key.KeyLayout;
+import io.sluice.hbase.scan.CellColumn;
+import io.sluice.hbase.scan.RowDecoder;
+import io.sluice.hbase.scan.Statistics;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.concurrent.atomic.AtomicBoolean;
+import org.apache.hadoop.hbase.Cell;
+import org.apache.hadoop.hbase.client.Result;
+import org.jspecify.annotations.Nullable;
+
+/** What is known of one table as time passes. Queries take the latest {@link RowTable}, and never wait for a newer. */
+final class KnownTable {
+    private static final long REFRESH_NANOS = Duration.ofSeconds(30).toNanos();
+
+    private final RemoteTable remote;
+    private final String schema;
+    private final String name;
+    private final TableMapping mapping;
+    private final Object sampling = new Object();
+    private final AtomicBoolean refreshing = new AtomicBoolean();
+
+    private Shape shape = new Shape();
+    private volatile Statistics statistics = Statistics.UNKNOWN;
+    private volatile @Nullable RowTable table;
+    private volatile boolean sampled;
+    private volatile long sampledAt;
+
+    KnownTable(Cluster cluster, String schema, String name, TableMapping mapping) {
+        this.remote = new RemoteTable(cluster, mapping.tableName(name));
+        this.schema = schema;
+        this.name = name;
+        this.mapping = mapping;
+    }
+
+    RemoteTable remote() {
+        return remote;
+    }
+
+    String schema() {
+        return schema;
+    }
+
+    String name() {
+        return name;
+    }
+
+    Statistics statistics() {
+        return statistics;
+    }
+
+    boolean isDropped() {
+        return remote.wasNotFound();
+    }
+
+    boolean discoversColumns() {
+        return mapping.columns() == null;
+    }
+
+    RowTable table() {
+        RowTable known = table;
+        if (known == null || !sampled) {
+            return load();
+        }
+        if (System.nanoTime() - sampledAt > REFRESH_NANOS && refreshing.compareAndSet(false, true)) {
+            Thread refresher = new Thread(this::refreshQuietly, "hbase-sample");
+            refresher.setDaemon(true);
+            refresher.start();
+        }
+        return known;
+    }
+
+    private RowTable load() {
+        synchronized (sampling) {
+            RowTable known = table;
+            try {
+                return sampled && known != null ? known : refresh();
+            } catch (SluiceException e) {
+                // A catalog call must not fail over one table that is disabled or closed to this user. Reading it will.
+                if (!RemoteTable.concernsOnlyTheTable(e)) {
+                    throw e;
+                }
+                return publish();
+            }
+        }
+    }
+
+    private void refreshQuietly() {
+        try {
+            refresh();
+        } catch (SluiceException e) {
+            // The known columns stay in use, and a query that reads the table meets the same failure.
+            sampledAt = System.nanoTime();
+        } finally {
+            refreshing.set(false);
+        }
+    }
+
+    RowTable refresh() {
+        synchronized (sampling) {
+            return adopt(Sample.take(remote));
+        }
+    }
+
+    private synchronized RowTable adopt(Sample sample) {
+        for (ColumnMapping column : mapping.columns() == null ? List.<ColumnMapping>of() : mapping.columns()) {
+            if (!sample.families().contains(column.toColumn().family())) {
+                throw new SluiceException(
+                        ErrorCode.INVALID_CONFIGURATION,
+                        "The column %s of %s.%s is mapped to the family '%s', but %s has only %s"
+                                .formatted(
+                                        column.name(),
+                                        schema,
+                                        name,
+                                        column.toColumn().family().asText(),
+                                        remote.name(),
+                                        sample.families().stream()
+                                                .map(family -> family.asText())
+                                                .toList()));
+            }
+        }
+        // Only the whole table can show that a column is gone.
+        if (sample.whole()) {
+            shape = new Shape();
+        }
+        shape.setFamilies(sample.families());
+        for (Result result : sample.results()) {
+            shape.addKey(result.getRow());
+            result.listCells().forEach(shape::add);
+        }
+        statistics = sample.statistics();
+        sampledAt = System.nanoTime();
+        RowTable latest = publish();
+        sampled = true;
+        return latest;
+    }
+
+    /** Makes columns of cells that a scan met and the sample had missed. */
+    synchronized void learn(List<Cell> cells) {
+        cells.forEach(shape::add);
+        publish();
+    }
+
+    private synchronized RowTable publish() {
+        KeyLayout layout = mapping.layout(shape.keyType());
+        List<String> taken = new ArrayList<>(layout.names());
+        taken.add(Column.ERROR.name());
+        List<CellColumn> columns = mapping.columns() == null
+                ? shape.columns(taken)
+                : mapping.columns().stream().map(ColumnMapping::toColumn).toList();
+        RowTable latest = new RowTable(
+                this, layout, columns, new RowTable.Facts(shape.keyType(), shape.families(), shape.binaryCells()));
+        RowTable known = table;
+        if (known != null && known.readsAs(latest)) {
+            return known;
+        }
+        table = latest;
+        return latest;
+    }
+
+    /** Throws unless the table can be read and a sample fits the mapping. */
+    void check() {
+        Sample sample = Sample.take(remote);
+        RowTable rows = adopt(sample);
+        RowDecoder decoder =
+                rows.decoder(rows.columns().stream().filter(Column::isVisible).toList(), Constraint.ALL);
+        List<BadRow> badRows =
+                decoder.decode(sample.results().toArray(Result[]::new)).badRows();
+        if (!badRows.isEmpty()) {
+            throw badRows.get(0).failure().get();
+        }
+    }
+}

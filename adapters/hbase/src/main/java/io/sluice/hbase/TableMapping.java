@@ -1,0 +1,58 @@
+package io.sluice.hbase;
+
+import static com.google.common.base.Preconditions.checkArgument;
+
+import io.sluice.api.Column;
+import io.sluice.api.type.DataType;
+import io.sluice.hbase.key.Hash;
+import io.sluice.hbase.key.KeyLayout;
+import io.sluice.hbase.key.KeyPartMapping;
+import io.sluice.hbase.key.Salt;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Set;
+import org.apache.hadoop.hbase.TableName;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * How one HBase table is shown.
+ *
+ * @param table its name in HBase, if that is another
+ * @param key if left out, the whole key is {@code rowkey}
+ * @param columns if left out, they are discovered
+ */
+public record TableMapping(
+        @Nullable String table,
+        @Nullable List<KeyPartMapping> key,
+        @Nullable Salt salt,
+        @Nullable Hash hash,
+        @Nullable List<ColumnMapping> columns) {
+    static final TableMapping NONE = new TableMapping(null, null, null, null, null);
+
+    public TableMapping {
+        checkArgument(key == null || !key.isEmpty(), "key needs at least one part");
+        checkArgument(salt == null || hash == null, "a key has a salt or a hash, not both");
+        checkArgument(key != null || (salt == null && hash == null), "a salt or a hash needs the key's parts");
+        Set<String> names = new HashSet<>(Set.of(Column.ERROR.name()));
+        for (String name :
+                key == null ? List.of(KeyLayout.ROWKEY) : new KeyLayout(key, salt == null ? hash : salt).names()) {
+            checkArgument(names.add(name), "the column name '%s' is taken", name);
+        }
+        for (ColumnMapping column : columns == null ? List.<ColumnMapping>of() : columns) {
+            checkArgument(names.add(column.name()), "the column name '%s' is taken", column.name());
+        }
+    }
+
+    TableName tableName(String sqlName) {
+        String name = table == null ? sqlName : table;
+        try {
+            return TableName.valueOf(name);
+        } catch (IllegalArgumentException e) {
+            throw new IllegalArgumentException("'" + name + "' cannot be the name of an HBase table", e);
+        }
+    }
+
+    KeyLayout layout(DataType discoveredType) {
+        return key == null ? KeyLayout.whole(discoveredType) : new KeyLayout(key, salt == null ? hash : salt);
+    }
+}

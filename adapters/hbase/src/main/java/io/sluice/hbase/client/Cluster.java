@@ -1,0 +1,104 @@
+package io.sluice.hbase.client;
+
+import io.sluice.api.ErrorCode;
+import io.sluice.api.SluiceException;
+import java.io.IOException;
+import java.io.UncheckedIOException;
+import java.time.Duration;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.ExecutionException;
+import java.util.concurrent.Semaphore;
+import java.util.concurrent.TimeUnit;
+import java.util.concurrent.TimeoutException;
+import java.util.function.Function;
+import org.apache.hadoop.hbase.TableName;
+import org.apache.hadoop.hbase.client.AsyncAdmin;
+import org.apache.hadoop.hbase.client.AsyncConnection;
+import org.jspecify.annotations.Nullable;
+
+/** The connection that all queries share. It is made on first use, and tried again by the next use if that fails. */
+public final class Cluster implements AutoCloseable {
+    /** Lets the client's own timeout come first, since its error says more. */
+    private static final Duration GRACE = Duration.ofSeconds(1);
+
+    public interface Connector {
+        /** Where the cluster is, for messages. */
+        String address();
+
+        CompletableFuture<AsyncConnection> connect();
+    }
+
+    private final Connector connector;
+    private final Duration timeout;
+    private final Semaphore scanners;
+    private final Failures failures;
+    private volatile @Nullable CompletableFuture<AsyncConnection> connection;
+    private boolean closed;
+
+    public Cluster(String schema, Connector connector, Duration timeout, int maxScanners) {
+        this.connector = connector;
+        this.timeout = timeout;
+        this.scanners = new Semaphore(maxScanners, true);
+        this.failures = new Failures(schema, connector.address());
+    }
+
+    AsyncConnection connection() {
+        CompletableFuture<AsyncConnection> known = connection;
+        return await(known == null || known.isCompletedExceptionally() ? connect() : known, null);
+    }
+
+    private synchronized CompletableFuture<AsyncConnection> connect() {
+        if (closed) {
+            throw new SluiceException(ErrorCode.SOURCE_UNAVAILABLE, "The connection to HBase has been closed");
+        }
+        CompletableFuture<AsyncConnection> known = connection;
+        if (known == null || known.isCompletedExceptionally()) {
+            known = connector.connect();
+            connection = known;
+        }
+        return known;
+    }
+
+    Semaphore scanners() {
+        return scanners;
+    }
+
+    Failures failures() {
+        return failures;
+    }
+
+    public AsyncAdmin admin() {
+        return connection().getAdmin();
+    }
+
+    public <T> T ask(Function<AsyncAdmin, CompletableFuture<T>> question) {
+        return await(question.apply(admin()), null);
+    }
+
+    /** The result of a call, which may be about a table. */
+    public <T> T await(CompletableFuture<T> call, @Nullable TableName table) {
+        try {
+            return call.get(timeout.plus(GRACE).toNanos(), TimeUnit.NANOSECONDS);
+        } catch (ExecutionException | TimeoutException e) {
+            throw failures.explain(e, table);
+        } catch (InterruptedException e) {
+            throw Failures.interrupted(e);
+        }
+    }
+
+    @Override
+    public synchronized void close() {
+        closed = true;
+        CompletableFuture<AsyncConnection> known = connection;
+        connection = null;
+        if (known != null) {
+            var unused = known.thenAccept(open -> {
+                try {
+                    open.close();
+                } catch (IOException e) {
+                    throw new UncheckedIOException(e);
+                }
+            });
+        }
+    }
+}
