@@ -22,6 +22,8 @@
     <module>adapters/formats</module>
     <module>adapters/hbase</module>
     <module>adapters/kafka</module>
+    <module>bench/harness</module>
+    <module>bench/stock</module>
     <module>examples/sandbox/hbase</module>
     <module>examples/sandbox/kafka</module>
     <module>examples/sandbox/library</module>
@@ -34,6 +36,7 @@
     <maven.compiler.release>17</maven.compiler.release>
 
     <avatica.version>1.28.0</avatica.version>
+    <awaitility.version>4.3.0</awaitility.version>
     <caffeine.version>3.2.4</caffeine.version>
     <calcite.version>1.42.0</calcite.version>
     <guava.version>33.4.8-jre</guava.version>
@@ -41,6 +44,7 @@
     <jackson.version>2.22.4</jackson.version>
     <jetty.version>12.1.15</jetty.version>
     <kafka.version>4.3.2</kafka.version>
+    <picocli.version>4.7.7</picocli.version>
     <slf4j.version>2.0.20</slf4j.version>
 
     <!-- 2.42.0 is the last Error Prone that runs on Java 17. -->

@@ -1,0 +1,58 @@
+package io.sluice.bench;
+
+import java.sql.ResultSet;
+import java.sql.SQLException;
+import java.util.List;
+import java.util.stream.LongStream;
+import java.util.stream.Stream;
+
+/**
+ * A result, boiled down so that checking it adds little to the time of reading it.
+ *
+ * @param checksum of every cell, and the same for any order of the rows
+ * @param firstColumn each row's first value, where that is a whole number. It can be read once.
+ */
+record Answer(long checksum, LongStream firstColumn, long rows) {
+    /** How a column is read, whatever type a peer gives it. */
+    enum Cell {
+        WHOLE,
+        FRACTION,
+        TEXT,
+        TRUTH
+    }
+
+    static Answer read(ResultSet result, List<Cell> cells) throws SQLException {
+        LongStream.Builder first = LongStream.builder();
+        long checksum = 0;
+        long rows = 0;
+        while (result.next()) {
+            long hash = 0;
+            for (int column = 1; column <= cells.size(); column++) {
+                hash = mix(
+                        hash,
+                        switch (cells.get(column - 1)) {
+                            case WHOLE -> Long.hashCode(result.getLong(column));
+                            case FRACTION -> Double.hashCode(result.getDouble(column));
+                            case TEXT -> result.getString(column).hashCode();
+                            case TRUTH -> Boolean.hashCode(result.getBoolean(column));
+                        });
+            }
+            if (cells.get(0) == Cell.WHOLE) {
+                first.add(result.getLong(1));
+            }
+            checksum += hash;
+            rows++;
+        }
+        return new Answer(checksum, first.build(), rows);
+    }
+
+    /** The checksum of rows of {@code Long}, {@code Double}, {@code String} and {@code Boolean}. */
+    static long checksum(Stream<List<Object>> rows) {
+        return rows.mapToLong(row -> row.stream().mapToLong(Object::hashCode).reduce(0, Answer::mix))
+                .sum();
+    }
+
+    private static long mix(long hash, long value) {
+        return Long.rotateLeft((hash + value + 1) * 0x9E3779B97F4A7C15L, 29);
+    }
+}

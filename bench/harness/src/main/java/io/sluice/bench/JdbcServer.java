@@ -1,0 +1,86 @@
+package io.sluice.bench;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import java.io.BufferedReader;
+import java.io.IOException;
+import java.io.UncheckedIOException;
+import java.nio.file.Path;
+import java.sql.Connection;
+import java.sql.DriverManager;
+import java.sql.SQLException;
+import java.sql.Statement;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Objects;
+
+/** A server in a process of its own, which prints its JDBC URL when it is ready, and one connection to it. */
+final class JdbcServer implements AutoCloseable {
+    static final Path HOME =
+            Path.of(Objects.requireNonNull(System.getProperty("sluice.home"), "Start this with ./sluice bench"));
+
+    private final Process process;
+    private final Connection connection;
+    private long runs;
+
+    JdbcServer(ProcessBuilder command) {
+        try {
+            process = command.redirectErrorStream(true).start();
+            Runtime.getRuntime().addShutdownHook(new Thread(process::destroy));
+            BufferedReader output = process.inputReader(UTF_8);
+            connection = DriverManager.getConnection(awaitUrl(output));
+            Thread echo = new Thread(() ->
+                    output.lines().filter(line -> !line.startsWith("Schemas:")).forEach(System.err::println));
+            echo.setDaemon(true);
+            // Reading ends with an exception when the process is stopped.
+            echo.setUncaughtExceptionHandler((thread, closed) -> {});
+            echo.start();
+        } catch (IOException failure) {
+            throw new UncheckedIOException(failure);
+        } catch (SQLException failure) {
+            throw new IllegalStateException(failure);
+        }
+    }
+
+    /** Starts Sluice as a user does. */
+    static JdbcServer sluice(Stores stores, String javaOptions) {
+        List<String> command = new ArrayList<>(List.of(HOME.resolve("sluice").toString(), "serve", "--port", "0"));
+        command.addAll(stores.flags());
+        ProcessBuilder builder = new ProcessBuilder(command);
+        builder.environment().put("JAVA_OPTS", javaOptions);
+        return new JdbcServer(builder);
+    }
+
+    private static String awaitUrl(BufferedReader output) throws IOException {
+        for (String line = output.readLine(); line != null; line = output.readLine()) {
+            if (line.contains("jdbc:")) {
+                return line.substring(line.indexOf("jdbc:"));
+            }
+            System.err.println(line);
+        }
+        throw new IOException("The server ended before it was ready");
+    }
+
+    Connection connection() {
+        return connection;
+    }
+
+    /** Times what an application does: a new statement, the query, every cell, and the close. */
+    Peer.Way way(String tuning, Workload workload, int fetchSize) {
+        return new Peer.Way(tuning, () -> {
+            long run = ++runs;
+            try (Statement statement = connection.createStatement()) {
+                statement.setFetchSize(fetchSize);
+                Answer answer =
+                        Answer.read(statement.executeQuery(workload.sql().apply(run)), workload.cells());
+                return () -> workload.isRight().test(run, answer);
+            }
+        });
+    }
+
+    @Override
+    public void close() {
+        process.destroy();
+        process.onExit().join();
+    }
+}
