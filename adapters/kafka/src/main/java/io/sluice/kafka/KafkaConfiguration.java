@@ -4,7 +4,6 @@ import static com.google.common.base.Preconditions.checkArgument;
 import static java.util.Objects.requireNonNullElse;
 
 import io.sluice.kafka.client.ClientSettings;
-import java.nio.file.Path;
 import java.time.Duration;
 import java.util.HashMap;
 import java.util.List;
@@ -23,8 +22,7 @@ public record KafkaConfiguration(
         List<String> exclude,
         @Nullable String clientId,
         @Nullable Long maxBytesPerSecond,
-        Duration timeout,
-        @Nullable Path plugins) {
+        Duration timeout) {
     private static final Duration DEFAULT_TIMEOUT = Duration.ofSeconds(5);
 
     public KafkaConfiguration {
@@ -52,12 +50,6 @@ public record KafkaConfiguration(
         checkArgument(maxBytesPerSecond == null || maxBytesPerSecond > 0, "max-bytes-per-second must be above 0");
     }
 
-    /** Every topic of a cluster, with the defaults. */
-    public static KafkaConfiguration of(String bootstrapServers) {
-        return new KafkaConfiguration(
-                bootstrapServers, null, Map.of(), Map.of(), List.of("*"), List.of(), null, null, DEFAULT_TIMEOUT, null);
-    }
-
     private static List<String> patterns(List<String> patterns) {
         checkArgument(
                 patterns.stream()
@@ -72,8 +64,7 @@ public record KafkaConfiguration(
                 requireNonNullElse(clientId, "sluice-" + schemaName),
                 properties,
                 timeout,
-                maxBytesPerSecond == null ? OptionalLong.empty() : OptionalLong.of(maxBytesPerSecond),
-                plugins);
+                maxBytesPerSecond == null ? OptionalLong.empty() : OptionalLong.of(maxBytesPerSecond));
     }
 
     /** Leaves out the properties, which hold credentials. */

@@ -27,8 +27,9 @@ import org.jspecify.annotations.Nullable;
  */
 final class NewestByKey implements AutoCloseable {
     private static final int BUCKETS = 1024;
-    private static final int BUCKET_ENTRIES = 128;
+    private static final int BUCKET_ENTRIES = 512;
     private static final int ENTRY_BYTES = 4 * Long.BYTES + Integer.BYTES + 1;
+    private static final int BUCKET_BYTES = BUCKET_ENTRIES * ENTRY_BYTES;
     private static final long MAX_KEYS = 250_000_000;
 
     record Version(int partition, long offset, long timestamp, boolean live) {
@@ -47,11 +48,52 @@ final class NewestByKey implements AutoCloseable {
 
     private record Key(long high, long low, int partition) {}
 
-    private record Bucket(Map<Key, Version> recent, List<Long> spilled) {}
+    /** Entries are appended as bytes: a map for each bucket would miss the processor's cache on every record. */
+    private final class Bucket {
+        private final List<Long> spilled = new ArrayList<>();
+        private ByteBuffer recent = ByteBuffer.allocate(ENTRY_BYTES);
 
-    private final List<Bucket> buckets = Stream.generate(() -> new Bucket(new HashMap<>(), new ArrayList<>()))
-            .limit(BUCKETS)
-            .toList();
+        synchronized void add(Key key, Version version) {
+            if (!recent.hasRemaining()) {
+                makeRoom();
+            }
+            put(key, version);
+        }
+
+        synchronized Map<Key, Version> lastInEachPartition() {
+            Map<Key, Version> entries = new HashMap<>();
+            spilled.forEach(position -> merge(load(position), entries));
+            merge(recent.duplicate().flip(), entries);
+            return entries;
+        }
+
+        private void makeRoom() {
+            if (recent.capacity() < BUCKET_BYTES) {
+                recent = ByteBuffer.allocate(2 * recent.capacity()).put(recent.flip());
+                return;
+            }
+            Map<Key, Version> distinct = new HashMap<>(2 * BUCKET_ENTRIES);
+            merge(recent.flip(), distinct);
+            if (distinct.size() > BUCKET_ENTRIES / 2) {
+                spilled.add(spill(recent.flip()));
+                distinct.clear();
+            }
+            recent.clear();
+            distinct.forEach(this::put);
+        }
+
+        private void put(Key key, Version version) {
+            recent.putLong(key.high)
+                    .putLong(key.low)
+                    .putInt(version.partition)
+                    .putLong(version.offset)
+                    .putLong(version.timestamp)
+                    .put((byte) (version.live ? 1 : 0));
+        }
+    }
+
+    private final List<Bucket> buckets =
+            Stream.generate(Bucket::new).limit(BUCKETS).toList();
     private @Nullable FileChannel file;
     private boolean closed;
 
@@ -67,14 +109,7 @@ final class NewestByKey implements AutoCloseable {
             digest.update(keyBytes.duplicate());
             ByteBuffer hash = ByteBuffer.wrap(digest.digest());
             Key key = new Key(hash.getLong(), hash.getLong(), version.partition);
-            Bucket bucket = buckets.get(hash.getInt() & (BUCKETS - 1));
-            synchronized (bucket) {
-                bucket.recent.merge(key, version, Version::newer);
-                if (bucket.recent.size() == BUCKET_ENTRIES) {
-                    bucket.spilled.add(spill(bucket.recent));
-                    bucket.recent.clear();
-                }
-            }
+            buckets.get(hash.getInt() & (BUCKETS - 1)).add(key, version);
         }
     }
 
@@ -90,8 +125,7 @@ final class NewestByKey implements AutoCloseable {
     void forEachNewest(Runnable checkCancelled, Consumer<Version> visitor) {
         for (Bucket bucket : buckets) {
             checkCancelled.run();
-            Map<Key, Version> lastInPartition = new HashMap<>(bucket.recent);
-            bucket.spilled.forEach(position -> load(position, lastInPartition));
+            Map<Key, Version> lastInPartition = bucket.lastInEachPartition();
             // Only each partition's last version competes by time: an earlier one may well carry a later time.
             Map<Key, Version> newest = new HashMap<>();
             lastInPartition.forEach(
@@ -100,15 +134,7 @@ final class NewestByKey implements AutoCloseable {
         }
     }
 
-    private long spill(Map<Key, Version> entries) {
-        ByteBuffer chunk = ByteBuffer.allocate(BUCKET_ENTRIES * ENTRY_BYTES);
-        entries.forEach((key, version) -> chunk.putLong(key.high)
-                .putLong(key.low)
-                .putInt(version.partition)
-                .putLong(version.offset)
-                .putLong(version.timestamp)
-                .put((byte) (version.live ? 1 : 0)));
-        chunk.flip();
+    private long spill(ByteBuffer chunk) {
         try {
             synchronized (this) {
                 FileChannel channel = file();
@@ -123,8 +149,8 @@ final class NewestByKey implements AutoCloseable {
         }
     }
 
-    private void load(long position, Map<Key, Version> entries) {
-        ByteBuffer chunk = ByteBuffer.allocate(BUCKET_ENTRIES * ENTRY_BYTES);
+    private ByteBuffer load(long position) {
+        ByteBuffer chunk = ByteBuffer.allocate(BUCKET_BYTES);
         try {
             while (chunk.hasRemaining()) {
                 if (file().read(chunk, position + chunk.position()) < 0) {
@@ -134,7 +160,11 @@ final class NewestByKey implements AutoCloseable {
         } catch (IOException e) {
             throw failure(e);
         }
-        for (chunk.flip(); chunk.hasRemaining(); ) {
+        return chunk.flip();
+    }
+
+    private static void merge(ByteBuffer chunk, Map<Key, Version> entries) {
+        while (chunk.hasRemaining()) {
             Key key = new Key(chunk.getLong(), chunk.getLong(), chunk.getInt());
             entries.merge(
                     key,

@@ -1,5 +1,6 @@
 package io.sluice.kafka;
 
+import com.google.common.collect.Lists;
 import io.sluice.api.ErrorCode;
 import io.sluice.api.SluiceException;
 import io.sluice.kafka.client.Cluster;
@@ -13,6 +14,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.function.Function;
 import java.util.stream.IntStream;
+import java.util.stream.Stream;
 import org.apache.kafka.clients.consumer.ConsumerRecord;
 import org.jspecify.annotations.Nullable;
 
@@ -40,8 +42,9 @@ record Samples(List<byte[]> keys, List<byte[]> values) {
         List<Place> partitions = spread(
                 snapshot, partition -> snapshot.partitions().get(partition).readable(uncommitted));
         int records = share(2 * partitions.size());
-        List<Place> places = new ArrayList<>(partitions);
+        List<Place> places = new ArrayList<>();
         for (Place whole : partitions) {
+            places.add(whole);
             places.add(new Place(
                     whole.partition, tail(whole.range.within(whole.range.start() + records, Long.MAX_VALUE), records)));
         }
@@ -123,20 +126,32 @@ record Samples(List<byte[]> keys, List<byte[]> values) {
         List<Place> filled =
                 places.stream().filter(place -> !place.range.isEmpty()).toList();
         Samples all = new Samples();
-        for (Samples some : cluster.inParallel(filled, PARALLELISM, place -> {
-            try (RecordStream stream = new RecordStream(
-                    cluster,
-                    snapshot.topic(),
-                    place.partition,
-                    List.of(place.range).iterator(),
-                    new ReadMode(false, uncommitted))) {
-                return take(stream, records, BYTES / filled.size());
+        for (List<Place> wave : Lists.partition(filled, PARALLELISM)) {
+            // Each place gives one record at least, so huge records can pass the budget before all places are read.
+            if (all.bytes() > 2L * BYTES) {
+                break;
             }
-        })) {
-            all.keys.addAll(some.keys);
-            all.values.addAll(some.values);
+            for (Samples some : cluster.inParallel(wave, PARALLELISM, place -> {
+                try (RecordStream stream = new RecordStream(
+                        cluster,
+                        snapshot.topic(),
+                        place.partition,
+                        List.of(place.range).iterator(),
+                        new ReadMode(false, uncommitted))) {
+                    return take(stream, records, BYTES / filled.size());
+                }
+            })) {
+                all.keys.addAll(some.keys);
+                all.values.addAll(some.values);
+            }
         }
         return all;
+    }
+
+    private long bytes() {
+        return Stream.concat(keys.stream(), values.stream())
+                .mapToLong(bytes -> bytes.length)
+                .sum();
     }
 
     private static Samples take(RecordStream stream, int maxRecords, long maxBytes) {

@@ -116,16 +116,16 @@ final class Topic {
                 && before != null
                 && !widely
                 && System.nanoTime() - sampledNanos < SAMPLE_INTERVAL.toNanos()
-                && before.partitions().stream()
-                        .anyMatch(bounds -> !bounds.readable(false).isEmpty())
+                && !hasNoRecords(before)
                 && cluster.identify(name, ID_CHECK_INTERVAL).equals(known.topicId)) {
             return known;
         }
         Snapshot now = cluster.snapshot(name);
         if (known == null || before == null || !known.topicId.equals(now.topic())) {
             known = start(now);
-        } else if (before.partitions().stream()
-                .allMatch(bounds -> bounds.readable(false).isEmpty())) {
+        } else if (!now.equals(before)
+                && (hasNoRecords(before) || known.layout.value.columns().isEmpty())) {
+            // Whether a topic has fields is judged by all of it, never by its last few records.
             learn(now.topic(), ends(now));
         } else {
             learn(now.topic(), Samples.ofGrowth(cluster, before, now));
@@ -137,6 +137,11 @@ final class Topic {
         sampledNanos = System.nanoTime();
         TopicTable latest = table;
         return latest == null ? known : latest;
+    }
+
+    private static boolean hasNoRecords(Snapshot snapshot) {
+        return snapshot.partitions().stream()
+                .allMatch(bounds -> bounds.readable(false).isEmpty());
     }
 
     private TopicTable start(Snapshot snapshot) {

@@ -114,6 +114,16 @@ class ColumnsTest extends BrokerTestBase {
     }
 
     @Test
+    void oneLineOfJsonDoesNotTurnTextIntoBadRecords() {
+        create(Collections.nCopies(20, "a line").toArray(String[]::new));
+        KafkaSource source = source();
+        Table text = table(source);
+        kafka.produce(topic, "{\"n\":1}");
+        source.refreshTable(topic);
+        assertThat(table(source)).isSameAs(text);
+    }
+
+    @Test
     void neverGuessesThatBytesAreANumber() {
         create();
         produce(new ProducerRecord<>(topic, ByteBuffer.allocate(8).putLong(263).array(), NOT_TEXT));

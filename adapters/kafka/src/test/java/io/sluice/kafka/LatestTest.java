@@ -96,7 +96,7 @@ class LatestTest extends BrokerTestBase {
 
     @Test
     void findsTheNewestOfMoreKeysThanItKeepsInMemory() {
-        int keys = 400_000;
+        int keys = 600_000;
         BitSet newest = new BitSet();
         try (NewestByKey versions = new NewestByKey()) {
             NewestByKey.Writer writer = versions.writer();

@@ -1,5 +1,6 @@
 package io.sluice.kafka;
 
+import static java.nio.charset.StandardCharsets.ISO_8859_1;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatIllegalArgumentException;
 
@@ -8,6 +9,7 @@ import io.sluice.api.SourceFactory;
 import io.sluice.api.Table;
 import java.net.InetAddress;
 import java.net.ServerSocket;
+import java.net.Socket;
 import java.time.Duration;
 import java.util.Collections;
 import java.util.List;
@@ -57,13 +59,18 @@ class SourceTest extends BrokerTestBase {
     }
 
     @Test
-    void saysThatAClusterDoesNotAnswer() throws Exception {
+    void namesItselfToAClusterAndSaysThatItDoesNotAnswer() throws Exception {
         try (ServerSocket silent = new ServerSocket(0, 8, InetAddress.getLoopbackAddress())) {
             String address = "127.0.0.1:" + silent.getLocalPort();
             KafkaSource source = sourceAt(address, "timeout: PT0.3S");
             assertThat(failure(ErrorCode.SOURCE_UNAVAILABLE, source::tableNames))
                     .contains(address, "did not answer");
             assertThat(source.check()).singleElement().asString().contains(address, "did not answer");
+            try (Socket first = silent.accept()) {
+                assertThat(first.getInputStream().readNBytes(40))
+                        .asString(ISO_8859_1)
+                        .contains("sluice-kafka");
+            }
         }
     }
 

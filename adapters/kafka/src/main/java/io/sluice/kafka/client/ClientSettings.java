@@ -1,13 +1,11 @@
 package io.sluice.kafka.client;
 
-import java.nio.file.Path;
 import java.time.Duration;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.OptionalLong;
 import java.util.Set;
-import org.jspecify.annotations.Nullable;
 
 /** How to reach a cluster. */
 public record ClientSettings(
@@ -15,8 +13,7 @@ public record ClientSettings(
         String clientId,
         Map<String, String> properties,
         Duration timeout,
-        OptionalLong maxBytesPerSecond,
-        @Nullable Path plugins) {
+        OptionalLong maxBytesPerSecond) {
     /** Properties that would let a reader join a group, create a topic, skip records or show aborted ones. */
     public static final Set<String> RESERVED_PROPERTIES = Set.of(
             "allow.auto.create.topics",
@@ -29,6 +26,10 @@ public record ClientSettings(
 
     private static final int BULK_FETCH_BYTES = 2 << 20;
     private static final int SMALL_FETCH_BYTES = 64 << 10;
+    private static final int BULK_POLL_RECORDS = 4096;
+
+    /** A poll decompresses all of its records at once, and those of a topic that is not known yet can be huge. */
+    private static final int SMALL_POLL_RECORDS = 2;
 
     Map<String, Object> forAdmin() {
         int millis = Math.toIntExact(timeout.toMillis());
@@ -42,7 +43,7 @@ public record ClientSettings(
                 "max.partition.fetch.bytes",
                 (int) Math.min(bulkBytes, mode.bulk() ? bulkBytes : SMALL_FETCH_BYTES),
                 "max.poll.records",
-                mode.bulk() ? 16_384 : 128,
+                mode.bulk() ? BULK_POLL_RECORDS : SMALL_POLL_RECORDS,
                 "receive.buffer.bytes",
                 -1));
         settings.putAll(Map.of(

@@ -226,6 +226,5 @@ public final class Cluster implements AutoCloseable {
         if (admin != null) {
             admin.close(Duration.ZERO);
         }
-        clients.close();
     }
 }

@@ -2,6 +2,7 @@ package io.sluice.kafka.client;
 
 import io.sluice.api.ErrorCode;
 import io.sluice.api.SluiceException;
+import io.sluice.api.batch.Batch;
 import java.nio.ByteBuffer;
 import java.time.Duration;
 import java.util.ArrayList;
@@ -21,6 +22,8 @@ import org.jspecify.annotations.Nullable;
  */
 public final class RecordStream implements AutoCloseable {
     private static final Duration POLL_TIME = Duration.ofMillis(50);
+
+    private static final int GATHERED_RECORDS = 128;
 
     /** Reading through a shorter gap is cheaper than a seek, which throws away what was fetched ahead. */
     private static final long SEEK_GAP = 256;
@@ -105,7 +108,7 @@ public final class RecordStream implements AutoCloseable {
         }
         long began = System.nanoTime();
         List<ConsumerRecord<ByteBuffer, ByteBuffer>> records =
-                consumer.poll(POLL_TIME).records(partition);
+                mode.bulk() ? consumer.poll(POLL_TIME).records(partition) : gather(consumer);
         long reached = consumer.position(partition, cluster.settings.timeout());
         stalledNanos = reached > position ? 0 : stalledNanos + System.nanoTime() - began;
         position = reached;
@@ -120,6 +123,22 @@ public final class RecordStream implements AutoCloseable {
             cluster.throttle.charge(
                     records.stream().mapToLong(RecordStream::sizeOf).sum());
         }
+        return records;
+    }
+
+    /** Joins small polls for as long as records are at hand and take little room. */
+    private static List<ConsumerRecord<ByteBuffer, ByteBuffer>> gather(Consumer<ByteBuffer, ByteBuffer> consumer) {
+        List<ConsumerRecord<ByteBuffer, ByteBuffer>> records = new ArrayList<>();
+        long bytes = 0;
+        int count;
+        do {
+            count = records.size();
+            for (ConsumerRecord<ByteBuffer, ByteBuffer> record :
+                    consumer.poll(count == 0 ? POLL_TIME : Duration.ZERO)) {
+                records.add(record);
+                bytes += sizeOf(record);
+            }
+        } while (records.size() > count && records.size() < GATHERED_RECORDS && bytes < Batch.TARGET_BYTES);
         return records;
     }
 
