@@ -27,6 +27,9 @@ import org.apache.kafka.common.header.Header;
 
 /** Turns records into the columns that a scan asks for, and shows the topic those that its columns do not fit. */
 final class BatchDecoder {
+    /** A NULL takes room too, so small records of a topic with many fields need shorter batches. */
+    private static final int MAX_CELLS = 64 * Batch.TARGET_ROWS;
+
     private record NewsKey(Topic topic) {}
 
     /** Some columns that one decoder fills from the key or from the value. */
@@ -63,6 +66,18 @@ final class BatchDecoder {
         }
         wantsEveryField = columns.containsAll(
                 table.columns().stream().filter(Column::isVisible).toList());
+    }
+
+    int maxRows() {
+        int cells = columns.stream().mapToInt(column -> cellsOf(column.type())).sum();
+        return Math.max(1, Math.min(Batch.TARGET_ROWS, MAX_CELLS / Math.max(1, cells)));
+    }
+
+    private static int cellsOf(DataType type) {
+        return 1
+                + type.fields().stream()
+                        .mapToInt(field -> cellsOf(field.type()))
+                        .sum();
     }
 
     Batch decode(KafkaSplit split, List<ConsumerRecord<ByteBuffer, ByteBuffer>> records) {

@@ -20,6 +20,7 @@ final class TopicReader implements SplitReader {
     private final KafkaSplit split;
     private final RecordStream stream;
     private final BatchDecoder decoder;
+    private final int maxRows;
     private final @Nullable TimeFilter times;
 
     /** The table declares that no wanted record follows one that is later than this. */
@@ -36,6 +37,7 @@ final class TopicReader implements SplitReader {
         this.split = split;
         this.stream = scan.open(split, times.last() == Long.MAX_VALUE ? limit : Long.MAX_VALUE);
         this.decoder = decoder;
+        this.maxRows = decoder.maxRows();
         this.times = times.isAll() ? null : times;
         Duration skew = scan.topic().configuration.maxTimestampSkew();
         this.lastTime = skew == null ? Long.MAX_VALUE : LongMath.saturatedAdd(times.last(), skew.toMillis());
@@ -77,10 +79,7 @@ final class TopicReader implements SplitReader {
     private void choose() {
         int first = position;
         long bytes = 0;
-        while (position < fetched.size()
-                && remaining > 0
-                && chosen.size() < Batch.TARGET_ROWS
-                && bytes < Batch.TARGET_BYTES) {
+        while (position < fetched.size() && remaining > 0 && chosen.size() < maxRows && bytes < Batch.TARGET_BYTES) {
             ConsumerRecord<ByteBuffer, ByteBuffer> record = fetched.get(position++);
             bytes += RecordStream.sizeOf(record);
             if (times == null || times.contains(record.timestamp())) {

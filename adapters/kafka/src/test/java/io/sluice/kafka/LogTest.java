@@ -14,6 +14,7 @@ import io.sluice.conformance.TestContext;
 import java.util.Collections;
 import java.util.List;
 import java.util.Map;
+import java.util.stream.IntStream;
 import org.apache.kafka.clients.consumer.OffsetAndMetadata;
 import org.apache.kafka.clients.producer.KafkaProducer;
 import org.apache.kafka.common.TopicPartition;
@@ -170,6 +171,25 @@ class LogTest extends BrokerTestBase {
         Table table = table();
         assertThat(rows(table, "n")).isEqualTo("[[1], [2], [3]]");
         assertThat(large.equals(Scans.rows(table, "s").get(1).get(0))).isTrue();
+    }
+
+    @Test
+    void batchesOfManySparseColumnsStaySmall() {
+        create(IntStream.range(0, 5000)
+                .mapToObj(n -> "{\"c" + n % 1000 + "\":1}")
+                .toArray(String[]::new));
+        Table table = table();
+        ScanRequest request = Scans.request(table, Constraint.ALL, shown(table).toArray(String[]::new));
+        TestContext context = new TestContext();
+        int rows = 0;
+        try (SplitReader reader = table.open(table.splits(request, context).get(0), request, context)) {
+            for (Batch batch = reader.next(); batch != null; batch = reader.next()) {
+                assertThat(batch.retainedBytes()).isLessThan(4 << 20);
+                rows += batch.size();
+            }
+        }
+        assertThat(request.columns()).hasSize(1004);
+        assertThat(rows).isEqualTo(5000);
     }
 
     @Test

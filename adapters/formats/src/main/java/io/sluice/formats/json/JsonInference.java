@@ -23,6 +23,9 @@ final class JsonInference {
     /** Once there are this many nested fields in all, an object that needs another is a MAP. */
     static final int MAX_NESTED_FIELDS = 10_000;
 
+    /** A longer name is data, and gets no column or field. */
+    static final int MAX_NAME_LENGTH = 1000;
+
     /** Anything deeper is JSON text. */
     static final int MAX_DEPTH = 16;
 
@@ -52,7 +55,7 @@ final class JsonInference {
             position = JsonSyntax.valueAfterName(record, name.read(record, position, end), end);
             String text = name.text();
             Shape shape = columns.get(text);
-            if (shape == null && columns.size() < MAX_COLUMNS && !text.isEmpty()) {
+            if (shape == null && columns.size() < MAX_COLUMNS && canNameAField(text)) {
                 shape = new Shape();
                 columns.put(text, shape);
             }
@@ -70,6 +73,10 @@ final class JsonInference {
 
     boolean isComplete() {
         return complete;
+    }
+
+    private static boolean canNameAField(String text) {
+        return !text.isEmpty() && text.length() <= MAX_NAME_LENGTH;
     }
 
     /** What has been seen at one place in the records. */
@@ -126,7 +133,7 @@ final class JsonInference {
                 return field;
             }
             if (entries != null
-                    || text.isEmpty()
+                    || !canNameAField(text)
                     || fields.size() == MAX_ROW_FIELDS
                     || nestedFields >= MAX_NESTED_FIELDS
                     || (fields.isEmpty() && DATA_NAME.matcher(text).matches())) {

@@ -25,22 +25,16 @@ final class MapReader extends ValueReader {
             return misfit(data, opener, end);
         }
         ListVector.Builder map = (ListVector.Builder) builder;
-        int count = 0;
+        if (mayRepeat(data, opener, end)) {
+            return readLastOfEachKey(data, opener, end, map);
+        }
         int position = JsonSyntax.first(data, opener, end, '}');
         while (position >= 0) {
-            reading.string.read(data, position, end);
-            if (count == hashes.length) {
-                hashes = Arrays.copyOf(hashes, 2 * count);
-            }
-            hashes[count++] = reading.string.hash();
             position = readEntry(data, position, end, map);
             if (position < 0) {
-                return readLastOfEachKey(data, opener, end, map);
+                return ~JsonSyntax.skipValue(data, opener, end, depth);
             }
             position = JsonSyntax.next(data, position, end, '}');
-        }
-        if (mayRepeat(count)) {
-            return readLastOfEachKey(data, opener, end, map);
         }
         map.endRow();
         return ~position;
@@ -51,7 +45,16 @@ final class MapReader extends ValueReader {
         return after < 0 ? after : values.read(data, JsonSyntax.valueAfterName(data, after, end), end, map.child(1));
     }
 
-    private boolean mayRepeat(int count) {
+    /** Looks before reading. Reading again after a repeat would double the work at each level of nested maps. */
+    private boolean mayRepeat(byte[] data, int opener, int end) {
+        int count = 0;
+        for (int name = JsonSyntax.first(data, opener, end, '}'); name >= 0; name = passEntry(data, name, end)) {
+            reading.string.read(data, name, end);
+            if (count == hashes.length) {
+                hashes = Arrays.copyOf(hashes, 2 * count);
+            }
+            hashes[count++] = reading.string.hash();
+        }
         Arrays.sort(hashes, 0, count);
         for (int index = 1; index < count; index++) {
             if (hashes[index] == hashes[index - 1]) {
@@ -61,15 +64,18 @@ final class MapReader extends ValueReader {
         return false;
     }
 
-    /** The slow way, which is also taken after a misfit, because a later entry of the same key would replace it. */
+    private int passEntry(byte[] data, int name, int end) {
+        int value = JsonSyntax.valueAfterName(data, JsonSyntax.skipString(data, name, end), end);
+        return JsonSyntax.next(data, JsonSyntax.skipValue(data, value, end, depth + 1), end, '}');
+    }
+
     private int readLastOfEachKey(byte[] data, int opener, int end, ListVector.Builder map) {
-        map.truncate(map.size());
         Map<String, Integer> entries = new LinkedHashMap<>();
         int position = JsonSyntax.first(data, opener, end, '}');
         while (position >= 0) {
-            int value = JsonSyntax.valueAfterName(data, reading.string.read(data, position, end), end);
+            reading.string.read(data, position, end);
             entries.put(reading.string.text(), position);
-            position = JsonSyntax.next(data, JsonSyntax.skipValue(data, value, end, depth + 1), end, '}');
+            position = passEntry(data, position, end);
         }
         int after = ~position;
         for (int entry : entries.values()) {

@@ -142,7 +142,7 @@ final class ObjectReader {
         }
         spare--;
         reading.sawNewField = true;
-        return add(name.text());
+        return name.end - name.start > JsonInference.MAX_NAME_LENGTH ? stranger : add(name.text());
     }
 
     private Member add(String name) {

@@ -15,6 +15,7 @@ import java.util.List;
 import java.util.Random;
 import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.Timeout;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.ValueSource;
@@ -105,6 +106,22 @@ class JsonFormatTest {
                 "{\"n\":[],\"r\":{\"a\":1},\"\\u006e\":2,\"r\":{\"b\":{},\"b\":3},\"m\":{\"k\":true,\"j\":1,\"k\":4}}");
         assertThat(decoded.rows()).hasToString("[[2, [null, 3], {k=4, j=1}]]");
         assertThat(decoded.faults()).containsOnlyNulls();
+    }
+
+    @Test
+    @Timeout(value = 30, threadMode = Timeout.ThreadMode.SEPARATE_THREAD)
+    void repeatedKeysInNestedMapsDoNotMultiplyTheWork() {
+        Format format = declare("ROW(m " + "MAP<VARCHAR, ".repeat(60) + "BIGINT" + ">".repeat(60) + ")");
+        assertThat(Decoded.of(format, "{\"m\":" + "{\"k\":null,\"k\":".repeat(60) + "7" + "}".repeat(61))
+                        .rows())
+                .hasToString("[[" + "{k=".repeat(60) + "7" + "}".repeat(60) + "]]");
+    }
+
+    @Test
+    void aVeryLongNameGetsNoColumn() {
+        Format format = infer("{\"a\":1,\"" + "x".repeat(1001) + "\":2}");
+        assertThat(format.columns()).extracting(Column::name).containsExactly("a");
+        assertThat(format.isComplete()).isFalse();
     }
 
     @Test
