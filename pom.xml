@@ -219,6 +219,8 @@
                 <id>default-compile</id>
                 <configuration>
                   <compilerArgs>
+                    <!-- JavaCC writes @deprecated with no annotation. Error Prone checks that in our own code. -->
+                    <arg>-Xlint:-dep-ann</arg>
                     <arg>-XDcompilePolicy=simple</arg>
                     <arg>--should-stop=ifError=FLOW</arg>
                     <arg>${errorprone.options} -Xep:NullAway:ERROR -XepOpt:NullAway:AnnotatedPackages=io.sluice -XepOpt:NullAway:JSpecifyMode=true</arg>

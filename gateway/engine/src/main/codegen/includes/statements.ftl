@@ -1,0 +1,111 @@
+<#-- Calcite reads one kind of quoted name at a time. This adds backticks to double quotes. -->
+<DQID> TOKEN :
+{
+    < ALSO_BACK_QUOTED_IDENTIFIER: "`" (~["`", "\n", "\r"] | "``")+ "`" >
+    { matchedToken.kind = BACK_QUOTED_IDENTIFIER; }
+}
+
+<#-- The start of the grammar. Calcite's own start, SqlStmt, is not used, so its other statements cannot be reached. -->
+Statement SluiceStatement() :
+{
+    final Statement statement;
+    final SqlIdentifier name;
+}
+{
+    (
+        statement = SluiceExplain()
+    |
+        statement = SluiceSet()
+    |
+        statement = SluiceShow()
+    |
+        <RESET> name = SimpleIdentifier() { statement = new Statement.Set(name.getSimple(), null); }
+    |
+        LOOKAHEAD(1) <USE> name = SimpleIdentifier() { statement = new Statement.Use(name.getSimple()); }
+    |
+        <DESCRIBE> [ <TABLE> ] name = CompoundIdentifier() {
+            statement = new Statement.Describe(name.names);
+        }
+    |
+        LOOKAHEAD(1) <KILL> <QUERY> <QUOTED_STRING> { statement = new Statement.Kill(SqlParserUtil.parseString(token.image)); }
+    |
+        statement = SluiceSelect()
+    )
+    ( <SEMICOLON> )* <EOF>
+    { return statement; }
+}
+
+Statement.Select SluiceSelect() :
+{
+    final SqlNode query;
+}
+{
+    query = OrderedQueryOrExpr(ExprContext.ACCEPT_QUERY)
+    { return new Statement.Select(query); }
+}
+
+Statement SluiceExplain() :
+{
+    boolean analyze = false;
+    final Statement.Select select;
+}
+{
+    <EXPLAIN>
+    [ LOOKAHEAD(2) ( <PLAN> <FOR> | <ANALYZE> { analyze = true; } ) ]
+    select = SluiceSelect()
+    { return new Statement.Explain(select, analyze); }
+}
+
+Statement SluiceSet() :
+{
+    final String name;
+    final SqlIdentifier identifier;
+    final String value;
+}
+{
+    <SET>
+    (
+        <TIME> <ZONE> { name = "time_zone"; }
+    |
+        identifier = SimpleIdentifier() ( <EQ> | <TO> ) { name = identifier.getSimple(); }
+    )
+    (
+        <DEFAULT_> { value = null; }
+    |
+        <QUOTED_STRING> { value = SqlParserUtil.parseString(token.image); }
+    |
+        ( <ON> | <TRUE> | <FALSE> | <NULL> | <UNSIGNED_INTEGER_LITERAL> | SimpleIdentifier() ) { value = token.image; }
+    )
+    { return new Statement.Set(name, value); }
+}
+
+Statement SluiceShow() :
+{
+    SqlIdentifier name = null;
+}
+{
+    <SHOW>
+    (
+        <SCHEMAS> { return new Statement.ShowSchemas(); }
+    |
+        <TABLES> [ ( <FROM> | <IN> ) name = SimpleIdentifier() ] {
+            return new Statement.ShowTables(name == null ? null : name.getSimple());
+        }
+    |
+        <QUERIES> { return new Statement.ShowQueries(); }
+    |
+        <CREATE> <TABLE> name = CompoundIdentifier() { return new Statement.ShowCreateTable(name.names); }
+    )
+}
+
+void InfixCast(List<Object> list, ExprContext exprContext, Span s) :
+{
+    final SqlDataTypeSpec type;
+}
+{
+    <DOUBLE_COLON> { checkNonQueryExpression(exprContext); }
+    type = DataType() {
+        list.add(new SqlParserUtil.ToTreeListItem(SqlLibraryOperators.INFIX_CAST, s.pos()));
+        list.add(type);
+    }
+}

@@ -1,0 +1,30 @@
+package io.sluice.engine;
+
+import io.sluice.api.Source;
+import io.sluice.engine.session.EngineSession;
+import io.sluice.engine.session.SharedState;
+import java.util.Map;
+
+/** Plans and runs SQL over some sources, for any number of sessions. */
+public final class Engine implements AutoCloseable {
+    private final SharedState shared;
+
+    /** The sources go by the names of their schemas. The engine closes them. */
+    public Engine(Map<String, Source> sources, EngineOptions options) {
+        shared = new SharedState(sources, options);
+    }
+
+    public Session openSession(Principal principal) {
+        return new EngineSession(shared, principal);
+    }
+
+    /** The bytes that running queries hold. */
+    public long reservedBytes() {
+        return shared.memory().used();
+    }
+
+    @Override
+    public void close() {
+        shared.close();
+    }
+}

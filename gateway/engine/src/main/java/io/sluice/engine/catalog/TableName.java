@@ -1,0 +1,11 @@
+package io.sluice.engine.catalog;
+
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * A table as a statement names it.
+ *
+ * @param function a source's other view of the table, as in {@code TABLE(kafka.latest('orders'))}
+ */
+public record TableName(List<String> parts, @Nullable String function) {}

@@ -1,0 +1,53 @@
+package io.sluice.engine.dialect;
+
+import java.lang.reflect.Type;
+import java.nio.charset.Charset;
+import java.nio.charset.StandardCharsets;
+import org.apache.calcite.jdbc.JavaTypeFactoryImpl;
+import org.apache.calcite.rel.type.RelDataType;
+import org.apache.calcite.sql.SqlCollation;
+import org.apache.calcite.sql.type.SqlTypeName;
+
+/**
+ * Makes one type of each family: text is Unicode of any length, and times have milliseconds. With no lengths in the
+ * types, no cast that Calcite adds can pad or cut a value.
+ */
+public final class SluiceTypeFactory extends JavaTypeFactoryImpl {
+    public static final SluiceTypeFactory INSTANCE = new SluiceTypeFactory();
+
+    private static final int MILLISECOND_DIGITS = 3;
+
+    private SluiceTypeFactory() {
+        super(new SluiceTypeSystem());
+    }
+
+    @Override
+    public Charset getDefaultCharset() {
+        return StandardCharsets.UTF_8;
+    }
+
+    @Override
+    public RelDataType createTypeWithCharsetAndCollation(RelDataType type, Charset charset, SqlCollation collation) {
+        return super.createTypeWithCharsetAndCollation(type, getDefaultCharset(), SqlCollation.IMPLICIT);
+    }
+
+    @Override
+    public RelDataType createSqlType(SqlTypeName name) {
+        return name == SqlTypeName.FLOAT ? createSqlType(SqlTypeName.DOUBLE) : super.createSqlType(name);
+    }
+
+    @Override
+    public RelDataType createSqlType(SqlTypeName name, int precision) {
+        return switch (name) {
+            case CHAR, VARCHAR -> super.createSqlType(SqlTypeName.VARCHAR, RelDataType.PRECISION_NOT_SPECIFIED);
+            case BINARY, VARBINARY -> super.createSqlType(SqlTypeName.VARBINARY, RelDataType.PRECISION_NOT_SPECIFIED);
+            case TIME, TIMESTAMP -> super.createSqlType(name, MILLISECOND_DIGITS);
+            default -> super.createSqlType(name, precision);
+        };
+    }
+
+    @Override
+    public Type getJavaClass(RelDataType type) {
+        return type.isStruct() ? Object[].class : super.getJavaClass(type);
+    }
+}

@@ -1,0 +1,150 @@
+package io.sluice.engine.execution;
+
+import io.sluice.api.batch.Batch;
+import io.sluice.api.scan.SplitReader;
+import io.sluice.api.type.DataType;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Optional;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.Executor;
+import java.util.concurrent.atomic.AtomicInteger;
+import java.util.function.Consumer;
+import java.util.function.Supplier;
+import java.util.stream.IntStream;
+import org.jspecify.annotations.Nullable;
+
+/** One run of a plan, or of a correlated part of it for one outer row. */
+public final class Execution {
+    private final QueryState state;
+    private final Bindings bindings;
+    private final Executor threads;
+    private final Memory memory;
+    private final Map<String, Map<Integer, @Nullable Object>> outerRows;
+    private final Map<Object, Optional<Object>> computed = new ConcurrentHashMap<>();
+
+    public Execution(QueryState state, Bindings bindings, Executor threads, Memory memory) {
+        this(state, bindings, threads, memory, Map.of());
+    }
+
+    private Execution(
+            QueryState state,
+            Bindings bindings,
+            Executor threads,
+            Memory memory,
+            Map<String, Map<Integer, @Nullable Object>> outerRows) {
+        this.state = state;
+        this.bindings = bindings;
+        this.threads = threads;
+        this.memory = memory;
+        this.outerRows = outerRows;
+    }
+
+    /** The caller closes the new execution's memory. */
+    public Execution withOuterRow(String name, Map<Integer, @Nullable Object> fields) {
+        Map<String, Map<Integer, @Nullable Object>> rows = new HashMap<>(outerRows);
+        rows.put(name, fields);
+        return new Execution(state, bindings, threads, memory.share(), rows);
+    }
+
+    public QueryState state() {
+        return state;
+    }
+
+    public Settings settings() {
+        return state.settings();
+    }
+
+    public Bindings bindings() {
+        return bindings;
+    }
+
+    public Memory memory() {
+        return memory;
+    }
+
+    public @Nullable Object outerValue(String name, int field) {
+        return Objects.requireNonNull(outerRows.get(name), name).get(field);
+    }
+
+    /** Remembers a value that depends on no row. Two threads may both compute it. */
+    public @Nullable Object once(Object key, Supplier<@Nullable Object> value) {
+        Optional<Object> known = computed.get(key);
+        if (known == null) {
+            known = Optional.ofNullable(value.get());
+            computed.put(key, known);
+        }
+        return known.orElse(null);
+    }
+
+    /** Reads the partitions on all cores, and returns their batches in order. */
+    public SplitReader gather(List<Partition> partitions) {
+        return switch (partitions.size()) {
+            case 0 -> SplitReader.of(List.of());
+            case 1 -> partitions.get(0).open();
+            default -> new Gather(partitions, state, threads);
+        };
+    }
+
+    /** Reads the partitions to their ends on all cores. Each thread has its own sink, and there is at least one. */
+    public <S extends Consumer<Batch>> List<S> drain(List<Partition> partitions, Supplier<S> newSink) {
+        AtomicInteger next = new AtomicInteger();
+        Supplier<S> work = () -> {
+            try {
+                S sink = newSink.get();
+                for (int index = next.getAndIncrement(); index < partitions.size(); index = next.getAndIncrement()) {
+                    state.checkCancelled();
+                    read(partitions.get(index).open(), sink);
+                }
+                return sink;
+            } catch (RuntimeException | Error e) {
+                throw state.stop(Failures.translate(e));
+            }
+        };
+        List<CompletableFuture<S>> helpers = IntStream.range(1, Math.min(state.parallelism(), partitions.size()))
+                .mapToObj(helper -> CompletableFuture.supplyAsync(work, threads))
+                .toList();
+        List<S> sinks = new ArrayList<>(List.of(work.get()));
+        helpers.forEach(helper -> sinks.add(helper.join()));
+        return sinks;
+    }
+
+    /** Gives each batch that has rows to the sink, and closes the reader. */
+    public void read(SplitReader reader, Consumer<Batch> sink) {
+        try (reader) {
+            for (Batch batch = reader.next(); batch != null; batch = reader.next()) {
+                state.checkCancelled();
+                if (batch.size() > 0) {
+                    sink.accept(batch);
+                }
+            }
+        }
+    }
+
+    /** All rows of the partitions in one batch, in order, held against the query's memory. */
+    public Batch collect(List<DataType> types, List<Partition> partitions) {
+
+        try (Memory parts = memory.share()) {
+            List<List<Batch>> byPartition = partitions.stream()
+                    .<List<Batch>>map(partition -> new ArrayList<>())
+                    .toList();
+            List<Partition> keeping = IntStream.range(0, partitions.size())
+                    .mapToObj(index -> partitions.get(index).map(batch -> {
+                        byPartition.get(index).add(batch);
+                        return batch;
+                    }))
+                    .toList();
+            // Twice, since the batches are copied into one.
+            drain(keeping, () -> (Consumer<Batch>) batch -> parts.reserve(2 * batch.retainedBytes()));
+            Batch whole = Batch.concatenate(
+                    types, byPartition.stream().flatMap(List::stream).toList());
+            parts.resize(0);
+            memory.reserve(whole.retainedBytes());
+            return whole;
+        }
+    }
+}

@@ -1,0 +1,49 @@
+package io.sluice.engine.expression;
+
+import static io.sluice.engine.expression.Expressions.fromExecution;
+
+import io.sluice.engine.execution.Execution;
+import io.sluice.engine.function.Times;
+import java.time.ZoneOffset;
+import java.util.Objects;
+import org.apache.calcite.rex.RexCall;
+import org.jspecify.annotations.Nullable;
+
+/** The current time, user and schema. CURRENT_TIMESTAMP is in UTC, like the timestamps that it is compared with. */
+final class SessionValues {
+    private SessionValues() {}
+
+    static @Nullable Expression of(RexCall call) {
+        return switch (call.getOperator().getName()) {
+            case "CURRENT_TIMESTAMP", "NOW" -> fromExecution(SessionValues::universal);
+            case "CURRENT_TIME" -> fromExecution(execution -> timeOfDay(universal(execution)));
+            case "LOCALTIMESTAMP" -> fromExecution(SessionValues::local);
+            case "LOCALTIME" -> fromExecution(execution -> timeOfDay(local(execution)));
+            case "CURRENT_DATE" ->
+                fromExecution(execution -> Math.floorDiv(local(execution), Times.MILLISECONDS_PER_DAY));
+            case "USER", "CURRENT_USER", "SESSION_USER", "SYSTEM_USER", "CURRENT_ROLE" ->
+                fromExecution(execution -> execution.bindings().userName());
+            case "CURRENT_SCHEMA", "CURRENT_PATH" ->
+                fromExecution(execution ->
+                        Objects.requireNonNullElse(execution.bindings().schema(), ""));
+            default -> null;
+        };
+    }
+
+    private static long universal(Execution execution) {
+        return execution.bindings().now().toEpochMilli();
+    }
+
+    private static long local(Execution execution) {
+        ZoneOffset offset = execution
+                .settings()
+                .timeZone()
+                .getRules()
+                .getOffset(execution.bindings().now());
+        return universal(execution) + 1000L * offset.getTotalSeconds();
+    }
+
+    private static long timeOfDay(long timestamp) {
+        return Math.floorMod(timestamp, Times.MILLISECONDS_PER_DAY);
+    }
+}

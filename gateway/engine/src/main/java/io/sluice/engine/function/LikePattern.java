@@ -1,0 +1,69 @@
+package io.sluice.engine.function;
+
+import io.sluice.api.ErrorCode;
+import io.sluice.api.SluiceException;
+import java.util.Arrays;
+
+/** A LIKE pattern, matched by code point with no regular expression, so that no pattern takes exponential time. */
+public final class LikePattern {
+    public static final String DEFAULT_ESCAPE = "\\";
+
+    private static final int ANY_RUN = -1;
+    private static final int ANY_ONE = -2;
+
+    private final int[] symbols;
+
+    public LikePattern(String pattern, String escape) {
+        if (Texts.length(escape) > 1) {
+            throw new SluiceException(ErrorCode.INVALID_ARGUMENT, "The escape of LIKE must be one character, or empty");
+        }
+        int[] characters = pattern.codePoints().toArray();
+        int count = 0;
+        int index = 0;
+        while (index < characters.length) {
+            int character = characters[index++];
+            if (escape.indexOf(character) < 0) {
+                characters[count++] = character == '%' ? ANY_RUN : character == '_' ? ANY_ONE : character;
+            } else if (index < characters.length) {
+                characters[count++] = characters[index++];
+            } else {
+                throw new SluiceException(ErrorCode.INVALID_ARGUMENT, "A LIKE pattern cannot end with its escape");
+            }
+        }
+        symbols = Arrays.copyOf(characters, count);
+    }
+
+    /** What every match starts with. */
+    public String prefix() {
+        return new String(symbols, 0, (int)
+                Arrays.stream(symbols).takeWhile(symbol -> symbol >= 0).count());
+    }
+
+    public boolean matches(String text) {
+        int symbol = 0;
+        int position = 0;
+        // Only the last % is ever retried: what earlier ones matched can stay as it is.
+        int retrySymbol = -1;
+        int retryPosition = 0;
+        while (position < text.length()) {
+            int character = text.codePointAt(position);
+            if (symbol < symbols.length && symbols[symbol] == ANY_RUN) {
+                retrySymbol = ++symbol;
+                retryPosition = position;
+            } else if (symbol < symbols.length && (symbols[symbol] == character || symbols[symbol] == ANY_ONE)) {
+                symbol++;
+                position += Character.charCount(character);
+            } else if (retrySymbol >= 0) {
+                symbol = retrySymbol;
+                retryPosition += Character.charCount(text.codePointAt(retryPosition));
+                position = retryPosition;
+            } else {
+                return false;
+            }
+        }
+        while (symbol < symbols.length && symbols[symbol] == ANY_RUN) {
+            symbol++;
+        }
+        return symbol == symbols.length;
+    }
+}

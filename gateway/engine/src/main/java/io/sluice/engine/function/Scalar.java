@@ -1,0 +1,8 @@
+package io.sluice.engine.function;
+
+import org.jspecify.annotations.Nullable;
+
+/** The code of a function, for arguments of which none is NULL. The array is reused, so it keeps no hold of it. */
+public interface Scalar {
+    @Nullable Object apply(Object[] arguments);
+}

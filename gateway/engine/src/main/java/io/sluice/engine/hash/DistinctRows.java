@@ -1,0 +1,46 @@
+package io.sluice.engine.hash;
+
+import io.sluice.api.batch.Batch;
+import io.sluice.api.batch.VectorBuilder;
+import io.sluice.api.type.DataType;
+import java.util.List;
+
+/** A key table that also keeps each distinct row. */
+public final class DistinctRows {
+    private final KeyTable table;
+    private final List<VectorBuilder> columns;
+
+    public DistinctRows(List<DataType> types) {
+        table = KeyTable.of(types);
+        columns = types.stream().map(type -> VectorBuilder.of(type, 16)).toList();
+    }
+
+    /** The number of each row. */
+    public int[] add(Batch rows) {
+        int next = table.size();
+        int[] ids = table.add(rows);
+        for (int row = 0; next < table.size(); row++) {
+            if (ids[row] == next) {
+                for (int column = 0; column < columns.size(); column++) {
+                    columns.get(column).appendFrom(rows.column(column), row);
+                }
+                next++;
+            }
+        }
+        return ids;
+    }
+
+    public int size() {
+        return table.size();
+    }
+
+    /** The rows, in the order of their numbers. Nothing is added afterwards. */
+    public Batch finish() {
+        return new Batch(size(), columns.stream().map(VectorBuilder::build).toList());
+    }
+
+    /** The columns hold about what the table does. */
+    public long retainedBytes() {
+        return 2 * table.retainedBytes();
+    }
+}

@@ -1,0 +1,26 @@
+package io.sluice.engine.hash;
+
+import io.sluice.api.batch.Batch;
+import io.sluice.api.batch.LongVector;
+import io.sluice.api.batch.VectorBuilder;
+import io.sluice.api.type.DataType;
+import java.util.List;
+
+/** Numbers distinct keys from 0, in the order in which they come. NULL equals NULL. */
+public interface KeyTable {
+    static KeyTable of(List<DataType> types) {
+        return types.size() == 1 && VectorBuilder.of(types.get(0), 0) instanceof LongVector.Builder
+                ? new LongKeyTable()
+                : new BytesKeyTable();
+    }
+
+    /** The number of each row's key, which is added if it is new. */
+    int[] add(Batch keys);
+
+    /** The number of each row's key, or -1. Many threads can call this at once. */
+    int[] find(Batch keys);
+
+    int size();
+
+    long retainedBytes();
+}

@@ -1,0 +1,27 @@
+package io.sluice.engine.operator;
+
+import io.sluice.api.type.DataType;
+import io.sluice.engine.execution.Execution;
+import io.sluice.engine.execution.Ordering;
+import java.util.List;
+
+/** A step of a plan. */
+public interface Operator {
+    List<DataType> types();
+
+    /** Fixes what this step will read, such as a topic's end offsets, and leaves the work to the stage. */
+    Stage start(Execution execution, Demand demand);
+
+    /** A guess at the rows, from the sources' statistics of this moment. */
+    double estimateRows(Execution execution, Demand demand);
+
+    /** Whether a demand for this order is met with no sort. */
+    default boolean deliversOrder(List<Ordering> order) {
+        return false;
+    }
+
+    /** Whether values for these columns let the source find the rows without a scan. */
+    default boolean isKeyedBy(List<Integer> columns) {
+        return false;
+    }
+}

@@ -1,0 +1,178 @@
+package io.sluice.engine.operator;
+
+import com.google.common.collect.BoundType;
+import com.google.common.collect.Lists;
+import com.google.common.collect.Range;
+import io.sluice.api.Column;
+import io.sluice.api.Table;
+import io.sluice.api.batch.BadRow;
+import io.sluice.api.batch.Batch;
+import io.sluice.api.batch.Vector;
+import io.sluice.api.batch.VectorBuilder;
+import io.sluice.api.scan.Constraint;
+import io.sluice.api.scan.ScanRequest;
+import io.sluice.api.scan.SortKey;
+import io.sluice.api.scan.Split;
+import io.sluice.api.scan.ValueSet;
+import io.sluice.api.type.Binary;
+import io.sluice.api.type.DataType;
+import io.sluice.engine.execution.Execution;
+import io.sluice.engine.execution.Ordering;
+import io.sluice.engine.execution.Partition;
+import io.sluice.engine.function.Casts;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.OptionalLong;
+import java.util.function.Function;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+
+/** Reads a table, and passes the demand on to it as far as that cannot change the answer. */
+public final class ScanOperator implements Operator {
+    private static final double UNKNOWN_ROWS = 1_000_000;
+
+    private final String name;
+    private final Table table;
+    private final List<Column> outputs;
+    private final List<Column> requested;
+    private final int errorColumn;
+    private final boolean keepsBadRows;
+
+    /** A query that names {@code _error} keeps bad rows, whatever the session's setting. */
+    public ScanOperator(String name, Table table, List<Column> outputs, boolean keepsBadRows) {
+        this.name = name;
+        this.table = table;
+        this.outputs = outputs;
+        this.keepsBadRows = keepsBadRows;
+        this.errorColumn = Lists.transform(outputs, Column::role).indexOf(Column.Role.ERROR);
+        this.requested = errorColumn < 0
+                ? outputs
+                : table.columns().stream()
+                        .filter(column -> column.role() == Column.Role.DATA || placeOf(column, outputs) >= 0)
+                        .filter(column -> column.role() != Column.Role.ERROR)
+                        .toList();
+    }
+
+    @Override
+    public List<DataType> types() {
+        return Lists.transform(outputs, Column::type);
+    }
+
+    @Override
+    public Stage start(Execution execution, Demand demand) {
+        ScanRequest request = request(execution, demand);
+        boolean empty = request.constraint().isNone() || request.limit().orElse(1) == 0;
+        List<Split> splits = empty ? List.of() : table.splits(request, execution.state());
+        boolean lenient = keepsBadRows || execution.settings().nullsBadRecords();
+        return new Stage(
+                () -> describe(request, splits),
+                List.of(),
+                () -> splits.stream()
+                        .<Partition>map(split -> () -> table.open(split, request, execution.state()))
+                        .map(partition -> lenient ? partition.map(this::withNulls) : partition)
+                        .toList());
+    }
+
+    @Override
+    public double estimateRows(Execution execution, Demand demand) {
+        Constraint constraint = request(execution, demand).constraint();
+        OptionalLong known = table.estimateRows(constraint);
+        double rows = known.isPresent() ? (double) known.getAsLong() : UNKNOWN_ROWS;
+        return constraint.isNone() ? 0 : table.enforces(constraint) ? rows : rows * FilterOperator.SELECTIVITY;
+    }
+
+    @Override
+    public boolean deliversOrder(List<Ordering> order) {
+        return !Ordering.columns(order).contains(errorColumn) && table.canOrderBy(sortKeys(order));
+    }
+
+    @Override
+    public boolean isKeyedBy(List<Integer> columns) {
+        return !table.primaryKey().isEmpty()
+                && columns.stream()
+                        .anyMatch(column -> outputs.get(column)
+                                .name()
+                                .equals(table.primaryKey().get(0)));
+    }
+
+    private ScanRequest request(Execution execution, Demand whole) {
+        if (!execution.settings().pushdown()) {
+            return ScanRequest.of(requested);
+        }
+        Demand demand = whole.through(column -> column == errorColumn ? -1 : column);
+        Map<String, ValueSet> values = new HashMap<>();
+        demand.values().forEach((column, set) -> values.put(outputs.get(column).name(), set));
+        Constraint constraint = new Constraint(values);
+        List<SortKey> order = sortKeys(demand.order());
+        OptionalLong limit = table.enforces(constraint) ? demand.limit() : OptionalLong.empty();
+        boolean ordered = !order.isEmpty() && (limit.isPresent() || table.canOrderBy(order));
+        return new ScanRequest(requested, constraint, ordered ? order : List.of(), limit);
+    }
+
+    private List<SortKey> sortKeys(List<Ordering> order) {
+        return order.stream()
+                .map(key -> new SortKey(outputs.get(key.column()).name(), key.descending(), key.nullsFirst()))
+                .toList();
+    }
+
+    /** Makes the bad rows ordinary ones, with their reasons in the error column. */
+    private Batch withNulls(Batch batch) {
+        List<Vector> columns = outputs.stream()
+                .map(column ->
+                        column.role() == Column.Role.ERROR ? reasons(batch) : batch.column(placeOf(column, requested)))
+                .toList();
+        return new Batch(batch.size(), columns);
+    }
+
+    private static Vector reasons(Batch batch) {
+        VectorBuilder reasons = VectorBuilder.of(DataType.VARCHAR, batch.size());
+        for (int row = 0; row < batch.size(); row++) {
+            BadRow bad = batch.badRow(row);
+            reasons.appendValue(bad == null ? null : bad.reason());
+        }
+        return reasons.build();
+    }
+
+    private static int placeOf(Column column, List<Column> columns) {
+        return Lists.transform(columns, Column::name).indexOf(column.name());
+    }
+
+    private String describe(ScanRequest request, List<Split> splits) {
+        List<String> parts = new ArrayList<>(List.of("columns " + Lists.transform(requested, Column::name)));
+        for (Column column : requested) {
+            ValueSet values = request.constraint().valuesOf(column.name());
+            if (!values.isAll()) {
+                parts.add(column.name() + " in " + describe(values, column.type()));
+            }
+        }
+        request.order().forEach(key -> parts.add("order by " + key.column() + (key.descending() ? " desc" : "")));
+        request.limit().ifPresent(limit -> parts.add("limit " + limit));
+        parts.add(splits.size() + (splits.size() == 1 ? " split" : " splits"));
+        return "Scan " + name + ": " + String.join("; ", parts);
+    }
+
+    private static String describe(ValueSet values, DataType type) {
+        Function<Object, Object> show = bound -> bound instanceof Binary bytes
+                ? (type.kind() == DataType.Kind.VARCHAR ? "'" + bytes.asText() + "'" : "x'" + bytes + "'")
+                : Objects.requireNonNull(Casts.cast(bound, type, DataType.VARCHAR));
+        List<Range<Comparable<?>>> ranges = values.ranges().asRanges().asList();
+        Stream<String> shown = ranges.stream().limit(10).map(range -> {
+            String low = range.hasLowerBound()
+                    ? (range.lowerBoundType() == BoundType.CLOSED ? "[" : "(") + show.apply(range.lowerEndpoint())
+                    : "(";
+            String high = range.hasUpperBound()
+                    ? show.apply(range.upperEndpoint()) + (range.upperBoundType() == BoundType.CLOSED ? "]" : ")")
+                    : ")";
+            return range.hasLowerBound() && ("[" + high).equals(low + "]") ? low.substring(1) : low + ".." + high;
+        });
+        return Stream.of(
+                        shown,
+                        ranges.size() > 10 ? Stream.of((ranges.size() - 10) + " more") : Stream.<String>empty(),
+                        values.includesNull() ? Stream.of("NULL") : Stream.<String>empty())
+                .flatMap(part -> part)
+                .collect(Collectors.joining(", ", "{", "}"));
+    }
+}

@@ -1,0 +1,62 @@
+package io.sluice.engine.plan;
+
+import io.sluice.engine.dialect.SluiceRexBuilder;
+import java.util.List;
+import org.apache.calcite.plan.RelOptCluster;
+import org.apache.calcite.plan.RelOptRule;
+import org.apache.calcite.plan.hep.HepPlanner;
+import org.apache.calcite.plan.hep.HepProgram;
+import org.apache.calcite.rel.RelNode;
+import org.apache.calcite.rel.core.RelFactories;
+import org.apache.calcite.rel.rules.CoreRules;
+import org.apache.calcite.rex.RexExecutor;
+import org.apache.calcite.sql2rel.RelDecorrelator;
+
+/** Rewrites that are always worth making: subqueries become joins, and filters move towards the scans. */
+final class Optimizer {
+    private static final List<RelOptRule> SUBQUERIES = List.of(
+            CoreRules.FILTER_SUB_QUERY_TO_CORRELATE,
+            CoreRules.PROJECT_SUB_QUERY_TO_CORRELATE,
+            CoreRules.JOIN_SUB_QUERY_TO_CORRELATE);
+
+    private static final List<RelOptRule> TO_BASIC_OPERATORS = List.of(
+            CoreRules.UNION_TO_DISTINCT,
+            CoreRules.INTERSECT_TO_DISTINCT_NO_AGGREGATE_PUSHDOWN,
+            CoreRules.MINUS_TO_DISTINCT,
+            CoreRules.AGGREGATE_GROUPING_SETS_TO_UNION,
+            CoreRules.SAMPLE_TO_FILTER);
+
+    private static final List<RelOptRule> FILTERS_DOWN = List.of(
+            CoreRules.FILTER_MERGE,
+            CoreRules.FILTER_INTO_JOIN,
+            CoreRules.JOIN_CONDITION_PUSH,
+            CoreRules.FILTER_PROJECT_TRANSPOSE,
+            CoreRules.FILTER_AGGREGATE_TRANSPOSE,
+            CoreRules.FILTER_SET_OP_TRANSPOSE,
+            CoreRules.FILTER_CORRELATE);
+
+    /** Constants are computed when the query runs, by the code that computes all else, and never while it is planned. */
+    static final RexExecutor NO_FOLDING = (builder, constants, reduced) -> reduced.addAll(constants);
+
+    private Optimizer() {}
+
+    static RelOptCluster newCluster() {
+        HepPlanner planner = new HepPlanner(HepProgram.builder().build());
+        planner.setExecutor(NO_FOLDING);
+        return RelOptCluster.create(planner, SluiceRexBuilder.INSTANCE);
+    }
+
+    static RelNode optimize(RelNode query) {
+        RelNode plan = apply(SUBQUERIES, query);
+        plan = RelDecorrelator.decorrelateQuery(plan, RelFactories.LOGICAL_BUILDER.create(plan.getCluster(), null));
+        return apply(FILTERS_DOWN, apply(TO_BASIC_OPERATORS, plan));
+    }
+
+    private static RelNode apply(List<RelOptRule> rules, RelNode plan) {
+        HepPlanner planner =
+                new HepPlanner(HepProgram.builder().addRuleCollection(rules).build());
+        planner.setExecutor(NO_FOLDING);
+        planner.setRoot(plan);
+        return planner.findBestExp();
+    }
+}

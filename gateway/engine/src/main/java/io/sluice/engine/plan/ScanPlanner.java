@@ -1,0 +1,49 @@
+package io.sluice.engine.plan;
+
+import io.sluice.api.Column;
+import io.sluice.api.type.DataType;
+import io.sluice.engine.expression.ColumnValue;
+import io.sluice.engine.operator.Operator;
+import java.util.ArrayList;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import org.apache.calcite.rel.core.TableScan;
+import org.apache.calcite.rex.RexNode;
+
+/** Asks a table for the needed columns, and of a ROW column for the needed fields alone. */
+final class ScanPlanner {
+    private ScanPlanner() {}
+
+    static Operator plan(TableScan scan, List<RexNode> values) {
+        PlannedTable table = scan.getTable().unwrapOrThrow(PlannedTable.class);
+        Map<Integer, List<List<String>>> paths = new LinkedHashMap<>();
+        for (RexNode value : values) {
+            ColumnValue column = ColumnValue.of(value).orElseThrow();
+            paths.computeIfAbsent(column.column(), absent -> new ArrayList<>()).add(column.path());
+        }
+        List<Column> columns = new ArrayList<>();
+        paths.forEach((index, fields) -> {
+            Column column = table.columns().get(index);
+            columns.add(column.withType(prune(column.type(), fields)));
+        });
+        return OperatorPlanner.arrange(table.scan(columns), values, List.copyOf(paths.keySet())::indexOf);
+    }
+
+    private static DataType prune(DataType type, List<List<String>> paths) {
+        if (paths.contains(List.<String>of())) {
+            return type;
+        }
+        List<DataType.Field> fields = new ArrayList<>();
+        for (DataType.Field field : type.fields()) {
+            List<List<String>> inside = paths.stream()
+                    .filter(path -> path.get(0).equals(field.name()))
+                    .map(path -> path.subList(1, path.size()))
+                    .toList();
+            if (!inside.isEmpty()) {
+                fields.add(new DataType.Field(field.name(), prune(field.type(), inside)));
+            }
+        }
+        return DataType.row(fields);
+    }
+}

@@ -1,0 +1,139 @@
+package io.sluice.engine.plan;
+
+import io.sluice.api.ErrorCode;
+import io.sluice.api.SluiceException;
+import io.sluice.engine.catalog.FoundTable;
+import io.sluice.engine.catalog.TableName;
+import io.sluice.engine.catalog.UserCatalog;
+import java.util.ArrayDeque;
+import java.util.ArrayList;
+import java.util.Deque;
+import java.util.EnumSet;
+import java.util.HashSet;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Set;
+import org.apache.calcite.jdbc.CalciteSchema;
+import org.apache.calcite.schema.impl.AbstractSchema;
+import org.apache.calcite.sql.SqlCall;
+import org.apache.calcite.sql.SqlCharStringLiteral;
+import org.apache.calcite.sql.SqlIdentifier;
+import org.apache.calcite.sql.SqlJoin;
+import org.apache.calcite.sql.SqlKind;
+import org.apache.calcite.sql.SqlNode;
+import org.apache.calcite.sql.SqlSelect;
+import org.apache.calcite.sql.SqlWith;
+import org.apache.calcite.sql.SqlWithItem;
+import org.apache.calcite.sql.util.SqlBasicVisitor;
+import org.apache.calcite.sql.validate.SqlValidatorUtil;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Finds the tables that a query names, and rewrites each name to the exact one. Calcite then gets a schema of only
+ * those, so it never lists or samples a source itself, and a source that is down fails only its own queries.
+ */
+final class TableBinder extends SqlBasicVisitor<@Nullable Void> {
+    private final UserCatalog catalog;
+    private final @Nullable String defaultSchema;
+    private final Map<TableName, FoundTable> tables = new LinkedHashMap<>();
+    private final Set<String> identifiers = new HashSet<>();
+    private final Deque<String> withNames = new ArrayDeque<>();
+
+    TableBinder(UserCatalog catalog, @Nullable String defaultSchema) {
+        this.catalog = catalog;
+        this.defaultSchema = defaultSchema;
+    }
+
+    Map<TableName, FoundTable> tables() {
+        return tables;
+    }
+
+    /** Adds the tables to an empty root schema, and returns the names of their columns. */
+    List<String> fill(CalciteSchema root) {
+        List<String> columns = new ArrayList<>();
+        for (FoundTable found : tables.values()) {
+            CalciteSchema schema = root.getSubSchema(found.schema(), true);
+            PlannedTable table = new PlannedTable(found, identifiers);
+            (schema != null ? schema : root.add(found.schema(), new AbstractSchema())).add(found.label(), table);
+            table.columns().forEach(column -> columns.add(column.name()));
+        }
+        return columns;
+    }
+
+    @Override
+    public @Nullable Void visit(SqlIdentifier id) {
+        identifiers.addAll(id.names);
+        return null;
+    }
+
+    @Override
+    public @Nullable Void visit(SqlCall call) {
+        if (call instanceof SqlWith with) {
+            visitWith(with);
+            return null;
+        }
+        if (call instanceof SqlSelect select && select.getFrom() != null) {
+            select.setFrom(bind(select.getFrom(), false));
+        } else if (call.getKind() == SqlKind.EXPLICIT_TABLE) {
+            call.setOperand(0, bind(call.operand(0), true));
+        }
+        call.getOperandList().stream().filter(Objects::nonNull).forEach(operand -> operand.accept(this));
+        return null;
+    }
+
+    private void visitWith(SqlWith with) {
+        for (SqlNode node : with.withList) {
+            SqlWithItem item = (SqlWithItem) node;
+            if (item.recursive != null && item.recursive.booleanValue()) {
+                throw new SluiceException(ErrorCode.NOT_SUPPORTED, "WITH RECURSIVE is not supported");
+            }
+            item.query.accept(this);
+            withNames.push(item.name.getSimple());
+        }
+        with.body.accept(this);
+        with.withList.forEach(item -> withNames.pop());
+    }
+
+    private SqlNode bind(SqlNode from, boolean hasAlias) {
+        if (from instanceof SqlIdentifier id) {
+            boolean isWithName = id.isSimple() && withNames.stream().anyMatch(id.getSimple()::equalsIgnoreCase);
+            return isWithName ? id : exactName(new TableName(id.names, null), id);
+        }
+        if (from instanceof SqlJoin join) {
+            join.setLeft(bind(join.getLeft(), false));
+            join.setRight(bind(join.getRight(), false));
+        } else if (from.getKind() == SqlKind.COLLECTION_TABLE) {
+            return bindFunction((SqlCall) from, hasAlias);
+        } else if (from.isA(
+                EnumSet.of(SqlKind.AS, SqlKind.TABLESAMPLE, SqlKind.LATERAL, SqlKind.PIVOT, SqlKind.UNPIVOT))) {
+            ((SqlCall) from).setOperand(0, bind(((SqlCall) from).operand(0), from.getKind() == SqlKind.AS || hasAlias));
+        } else if (from.isA(EnumSet.of(SqlKind.MATCH_RECOGNIZE, SqlKind.SNAPSHOT, SqlKind.TABLE_REF, SqlKind.EXTEND))) {
+            throw new SluiceException(
+                    ErrorCode.NOT_SUPPORTED,
+                    "MATCH_RECOGNIZE, FOR SYSTEM_TIME, EXTEND and table hints are not supported");
+        }
+        return from;
+    }
+
+    private SqlNode bindFunction(SqlCall table, boolean hasAlias) {
+        SqlCall call = table.operand(0);
+        if (call.operandCount() != 1 || !(call.operand(0) instanceof SqlCharStringLiteral argument)) {
+            throw new SluiceException(
+                    ErrorCode.NOT_SUPPORTED,
+                    "A table function takes the name of a table in single quotes, as in TABLE(kafka.latest('orders'))");
+        }
+        List<String> names = call.getOperator().getNameAsId().names;
+        String tableName = argument.getValueAs(String.class);
+        List<String> parts = new ArrayList<>(names.subList(0, names.size() - 1));
+        parts.add(tableName);
+        SqlIdentifier id = exactName(new TableName(parts, names.get(names.size() - 1)), table);
+        return hasAlias ? id : SqlValidatorUtil.addAlias(id, tableName);
+    }
+
+    private SqlIdentifier exactName(TableName name, SqlNode place) {
+        FoundTable found = tables.computeIfAbsent(name, absent -> catalog.find(name, defaultSchema));
+        return new SqlIdentifier(List.of(found.schema(), found.label()), place.getParserPosition());
+    }
+}

@@ -1,0 +1,38 @@
+package io.sluice.engine.plan;
+
+import io.sluice.api.ErrorCode;
+import io.sluice.api.SluiceException;
+import io.sluice.engine.dialect.NameMatcher;
+import java.util.List;
+import java.util.Objects;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+import org.apache.calcite.runtime.CalciteContextException;
+
+/** Gives the validator's errors their codes. Calcite tells them apart by their text alone. */
+final class ValidationErrors {
+    private static final Pattern UNKNOWN_COLUMN = Pattern.compile(
+            "(?:Column|Unknown identifier|Unknown field|Table) '(?:[^']*\\.)?([^']*)'(?: not found.*)?");
+
+    private ValidationErrors() {}
+
+    static SluiceException translate(CalciteContextException e, List<String> columns) {
+        String message = String.valueOf(
+                        Objects.requireNonNullElse(e.getCause(), e).getMessage())
+                .lines()
+                .findFirst()
+                .orElse("");
+        String placed = "At line " + e.getPosLine() + ", column " + e.getPosColumn() + ": " + message;
+        Matcher column = UNKNOWN_COLUMN.matcher(message);
+        if (column.matches()) {
+            return new SluiceException(
+                    ErrorCode.UNKNOWN_COLUMN, placed + NameMatcher.suggest(columns, column.group(1)), e);
+        }
+        ErrorCode code = message.endsWith("is ambiguous")
+                ? ErrorCode.AMBIGUOUS_NAME
+                : message.startsWith("No match found for function")
+                        ? ErrorCode.UNKNOWN_FUNCTION
+                        : ErrorCode.INVALID_QUERY;
+        return new SluiceException(code, placed, e);
+    }
+}

@@ -1,0 +1,213 @@
+package io.sluice.engine.session;
+
+import io.sluice.api.Column;
+import io.sluice.api.ErrorCode;
+import io.sluice.api.SluiceException;
+import io.sluice.api.type.DataType;
+import io.sluice.engine.Catalog;
+import io.sluice.engine.Description;
+import io.sluice.engine.Principal;
+import io.sluice.engine.Query;
+import io.sluice.engine.ResultColumn;
+import io.sluice.engine.Session;
+import io.sluice.engine.catalog.FoundTable;
+import io.sluice.engine.catalog.TableName;
+import io.sluice.engine.catalog.UserCatalog;
+import io.sluice.engine.execution.Failures;
+import io.sluice.engine.execution.QueryState;
+import io.sluice.engine.execution.Settings;
+import io.sluice.engine.operator.ExplainOperator;
+import io.sluice.engine.plan.Plan;
+import io.sluice.engine.plan.Planner;
+import io.sluice.engine.syntax.Statement;
+import io.sluice.engine.syntax.StatementParser;
+import java.time.Instant;
+import java.util.Arrays;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Optional;
+import java.util.OptionalLong;
+import java.util.Set;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.atomic.AtomicReference;
+import org.jspecify.annotations.Nullable;
+
+/** Runs one user's statements. */
+public final class EngineSession implements Session {
+    static final List<Column> COLUMNS = List.of(
+            Column.of("user_name", DataType.VARCHAR),
+            Column.of("default_schema", DataType.VARCHAR),
+            Column.of("opened", DataType.TIMESTAMP),
+            Column.of("running_queries", DataType.INTEGER));
+
+    private static final Description NO_RESULT = new Description(List.of(), List.of());
+
+    private final SharedState shared;
+    private final Principal principal;
+    private final UserCatalog catalog;
+    private final Instant opened = Instant.now();
+    private final Settings defaults;
+    private final AtomicReference<Settings> settings;
+    private final Set<RunningQuery> running = ConcurrentHashMap.newKeySet();
+    private volatile @Nullable String schema;
+    private volatile boolean closed;
+
+    public EngineSession(SharedState shared, Principal principal) {
+        this.shared = shared;
+        this.principal = principal;
+        this.catalog = shared.catalog(principal);
+        this.defaults = Settings.defaults(shared.options.queryTimeout());
+        this.settings = new AtomicReference<>(defaults);
+        this.schema = shared.defaultSchema;
+        shared.sessions.add(this);
+    }
+
+    @Override
+    public Principal principal() {
+        return principal;
+    }
+
+    @Override
+    public Catalog catalog() {
+        return catalog;
+    }
+
+    @Override
+    public @Nullable String defaultSchema() {
+        return schema;
+    }
+
+    @Override
+    public void useSchema(String name) {
+        schema = catalog.schema(name);
+    }
+
+    @Override
+    public Description describe(String sql) {
+        try {
+            return plan(sql, Map.of(), schema).map(Plan::description).orElse(NO_RESULT);
+        } catch (RuntimeException | StackOverflowError | AssertionError e) {
+            throw Failures.translate(e);
+        }
+    }
+
+    @Override
+    public Query execute(String sql, List<@Nullable Object> parameters, OptionalLong maxRows) {
+        QueryState state = new QueryState(Objects.requireNonNull(settings.get()), shared.options.parallelism());
+        RunningQuery query =
+                new RunningQuery(principal, sql, state, shared.memory().share(), ended -> {
+                    running.remove(ended);
+                    shared.queries.ended(ended);
+                });
+        running.add(query);
+        shared.queries.started(query);
+        try {
+            if (closed) {
+                throw new SluiceException(ErrorCode.NO_SUCH_SESSION, "The session is closed");
+            }
+            start(query, sql, parameters, maxRows);
+            return query;
+        } catch (RuntimeException | Error e) {
+            SluiceException failure = Failures.translate(e);
+            query.end(failure);
+            throw failure;
+        }
+    }
+
+    private void start(RunningQuery query, String sql, List<@Nullable Object> given, OptionalLong maxRows) {
+        String inSchema = schema;
+        Optional<Plan> described = plan(sql, Map.of(), inSchema);
+        if (described.isEmpty()) {
+            perform(StatementParser.parse(sql));
+            query.end(null);
+            return;
+        }
+        Parameters parameters =
+                Parameters.of(given, described.get().description().parameters());
+        Plan plan = parameters.ownTypes().isEmpty()
+                ? described.get()
+                : plan(sql, parameters.ownTypes(), inSchema).orElseThrow();
+        query.start(plan, parameters.values(), inSchema, maxRows, shared.threads);
+    }
+
+    /** None for a statement that has no result. */
+    private Optional<Plan> plan(String sql, Map<Integer, DataType> parameterTypes, @Nullable String inSchema) {
+        SharedState.PlanKey key = new SharedState.PlanKey(sql, parameterTypes, principal, inSchema);
+        Plan cached = shared.plans.getIfPresent(key);
+        if (cached != null && cached.isCurrent(catalog, inSchema)) {
+            return Optional.of(cached);
+        }
+        Statement statement = StatementParser.parse(sql);
+        Planner planner = new Planner(catalog, inSchema);
+        if (statement instanceof Statement.Select select) {
+            Plan plan = planner.plan(select, () -> (Statement.Select) StatementParser.parse(sql), parameterTypes);
+            shared.plans.put(key, plan);
+            return Optional.of(plan);
+        }
+        if (statement instanceof Statement.Explain explain) {
+            Plan plan = planner.plan(
+                    explain.select(), () -> ((Statement.Explain) StatementParser.parse(sql)).select(), parameterTypes);
+            List<ResultColumn> columns = List.of(new ResultColumn("plan", DataType.VARCHAR, false));
+            return Optional.of(new Plan(
+                    new ExplainOperator(plan.root(), explain.analyze()),
+                    new Description(columns, plan.description().parameters()),
+                    plan.tables()));
+        }
+        return listing(statement, inSchema);
+    }
+
+    private Optional<Plan> listing(Statement statement, @Nullable String inSchema) {
+        if (statement instanceof Statement.ShowQueries) {
+            return plan("SELECT * FROM \"system\".queries", Map.of(), inSchema);
+        }
+        if (statement instanceof Statement.ShowSchemas) {
+            return Optional.of(Listings.schemas(catalog));
+        }
+        if (statement instanceof Statement.ShowTables show) {
+            String named = show.schema() != null ? show.schema() : inSchema;
+            return Optional.of(Listings.tables(catalog, Objects.requireNonNullElse(named, Catalog.SYSTEM_SCHEMA)));
+        }
+        if (statement instanceof Statement.Describe describe) {
+            return Optional.of(Listings.columns(sampled(describe.table(), inSchema)));
+        }
+        if (statement instanceof Statement.ShowCreateTable show) {
+            return Optional.of(Listings.definition(sampled(show.table(), inSchema)));
+        }
+        return Optional.empty();
+    }
+
+    /** Someone who asks for a table's columns wants those of this moment. */
+    private FoundTable sampled(List<String> parts, @Nullable String inSchema) {
+        TableName name = new TableName(parts, null);
+        catalog.refresh(catalog.find(name, inSchema));
+        return catalog.find(name, inSchema);
+    }
+
+    private void perform(Statement statement) {
+        if (statement instanceof Statement.Set set) {
+            settings.updateAndGet(current -> current.with(set.name(), set.value(), defaults));
+        } else if (statement instanceof Statement.Use use) {
+            useSchema(use.schema());
+        } else {
+            String id = ((Statement.Kill) statement).queryId();
+            shared.queries
+                    .find(id)
+                    .filter(query -> shared.options.accessPolicy().mayManageQueriesOf(principal, query.owner()))
+                    .orElseThrow(() -> new SluiceException(
+                            ErrorCode.UNKNOWN_OBJECT, "There is no query '" + id + "'. SHOW QUERIES lists them"))
+                    .cancel("The query was killed by " + principal.name());
+        }
+    }
+
+    List<@Nullable Object> row() {
+        return Arrays.asList(principal.name(), schema, opened.toEpochMilli(), (long) running.size());
+    }
+
+    @Override
+    public void close() {
+        closed = true;
+        shared.sessions.remove(this);
+        running.forEach(query -> query.cancel("The query's session was closed"));
+    }
+}

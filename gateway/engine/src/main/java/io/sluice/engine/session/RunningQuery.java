@@ -1,0 +1,238 @@
+package io.sluice.engine.session;
+
+import com.google.common.base.Ascii;
+import com.google.common.base.Stopwatch;
+import io.sluice.api.Column;
+import io.sluice.api.ErrorCode;
+import io.sluice.api.SluiceException;
+import io.sluice.api.batch.Batch;
+import io.sluice.api.type.DataType;
+import io.sluice.engine.Principal;
+import io.sluice.engine.Query;
+import io.sluice.engine.ResultColumn;
+import io.sluice.engine.execution.BadRows;
+import io.sluice.engine.execution.Bindings;
+import io.sluice.engine.execution.Execution;
+import io.sluice.engine.execution.Failures;
+import io.sluice.engine.execution.Memory;
+import io.sluice.engine.execution.QueryState;
+import io.sluice.engine.operator.Demand;
+import io.sluice.engine.operator.LimitOperator;
+import io.sluice.engine.operator.Operator;
+import io.sluice.engine.operator.RowCounts;
+import io.sluice.engine.plan.Plan;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.ArrayDeque;
+import java.util.Arrays;
+import java.util.Deque;
+import java.util.HexFormat;
+import java.util.List;
+import java.util.OptionalLong;
+import java.util.concurrent.Executor;
+import java.util.concurrent.ThreadLocalRandom;
+import java.util.concurrent.TimeUnit;
+import java.util.function.Consumer;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * One statement, from its start to its row in {@code system.queries}. Its own thread works a few batches ahead of the
+ * front end, which can therefore answer its client on time whatever the query does. The lock guards the hand-over.
+ */
+final class RunningQuery implements Query {
+    static final List<Column> COLUMNS = List.of(
+            Column.of("id", DataType.VARCHAR),
+            Column.of("user_name", DataType.VARCHAR),
+            Column.of("sql", DataType.VARCHAR),
+            Column.of("state", DataType.VARCHAR),
+            Column.of("started", DataType.TIMESTAMP),
+            Column.of("elapsed_ms", DataType.BIGINT),
+            Column.of("rows_read", DataType.BIGINT),
+            Column.of("bytes_read", DataType.BIGINT),
+            Column.of("rows_returned", DataType.BIGINT),
+            Column.of("error", DataType.VARCHAR));
+
+    private static final int BATCHES_AHEAD = 2;
+    private static final int LOGGED_SQL_LENGTH = 10_000;
+    private static final long LONGEST_WAIT_NANOSECONDS = 200_000_000;
+
+    private final String id =
+            HexFormat.of().toHexDigits(ThreadLocalRandom.current().nextLong());
+    private final Instant started = Instant.now();
+    private final Stopwatch elapsed = Stopwatch.createStarted();
+    private final Principal owner;
+    private final String sql;
+    private final QueryState state;
+    private final Memory memory;
+    private final Consumer<RunningQuery> onEnd;
+
+    private final Deque<Batch> ready = new ArrayDeque<>();
+    private volatile List<ResultColumn> columns = List.of();
+    private boolean ended;
+    private boolean closed;
+    private @Nullable SluiceException failure;
+    private long rowsReturned;
+
+    RunningQuery(Principal owner, String sql, QueryState state, Memory memory, Consumer<RunningQuery> onEnd) {
+        this.owner = owner;
+        this.sql = Ascii.truncate(sql, LOGGED_SQL_LENGTH, "...");
+        this.state = state;
+        this.memory = memory;
+        this.onEnd = onEnd;
+    }
+
+    @Override
+    public String id() {
+        return id;
+    }
+
+    Principal owner() {
+        return owner;
+    }
+
+    @Override
+    public List<ResultColumn> columns() {
+        return columns;
+    }
+
+    @Override
+    public List<String> warnings() {
+        return state.warnings();
+    }
+
+    void start(
+            Plan plan,
+            List<@Nullable Object> parameters,
+            @Nullable String schema,
+            OptionalLong maxRows,
+            Executor threads) {
+        columns = plan.description().columns();
+        Execution execution =
+                new Execution(state, new Bindings(parameters, started, owner.name(), schema), threads, memory);
+        Operator root = maxRows.isPresent()
+                ? new LimitOperator(plan.root(), RowCounts.first(maxRows.getAsLong()))
+                : plan.root();
+        threads.execute(() -> {
+            try {
+                execution.read(
+                        execution.gather(root.start(execution, Demand.ALL).partitions()), this::deliver);
+                end(null);
+            } catch (RuntimeException | Error e) {
+                end(Failures.translate(e));
+            }
+        });
+    }
+
+    /** The rows before a bad one are delivered, so that the error comes at the same place on every run. */
+    private void deliver(Batch batch) {
+        Batch good = batch.badRows().isEmpty()
+                ? batch
+                : batch.slice(0, batch.badRows().get(0).row());
+        synchronized (this) {
+            while (ready.size() >= BATCHES_AHEAD && !ended) {
+                state.setWaitingForClient(true);
+                pause(LONGEST_WAIT_NANOSECONDS);
+            }
+            state.setWaitingForClient(false);
+            if (!ended && good.size() > 0) {
+                ready.add(good);
+                notifyAll();
+            }
+        }
+        BadRows.requireNone(batch);
+    }
+
+    /** Only the first call counts. */
+    void end(@Nullable SluiceException reason) {
+        synchronized (this) {
+            if (ended) {
+                return;
+            }
+            ended = true;
+            elapsed.stop();
+            SluiceException first = state.stop(
+                    reason != null ? reason : new SluiceException(ErrorCode.CANCELLED, "The query has ended"));
+            failure = reason == null ? null : first;
+            memory.close();
+            notifyAll();
+        }
+        onEnd.accept(this);
+    }
+
+    void cancel(String reason) {
+        synchronized (this) {
+            if (ended) {
+                return;
+            }
+            ready.clear();
+        }
+        end(new SluiceException(ErrorCode.CANCELLED, reason));
+    }
+
+    @Override
+    public @Nullable Batch poll(Duration wait) {
+        long deadline = System.nanoTime() + TimeUnit.NANOSECONDS.convert(wait);
+        do {
+            synchronized (this) {
+                if (ready.isEmpty() && !ended) {
+                    pause(Math.min(LONGEST_WAIT_NANOSECONDS, deadline - System.nanoTime()));
+                }
+                if (!ready.isEmpty() || ended) {
+                    return take();
+                }
+            }
+            try {
+                // The query's own threads may be blocked in a store when its time runs out.
+                state.checkCancelled();
+            } catch (SluiceException e) {
+                end(e);
+            }
+        } while (deadline - System.nanoTime() > 0);
+        return Batch.EMPTY;
+    }
+
+    private synchronized @Nullable Batch take() {
+        Batch batch = ready.poll();
+        if (batch != null) {
+            rowsReturned += batch.size();
+            notifyAll();
+        } else if (failure != null) {
+            throw failure;
+        } else if (closed) {
+            throw new SluiceException(ErrorCode.CURSOR_CLOSED, "The result is closed");
+        }
+        return batch;
+    }
+
+    private synchronized void pause(long nanoseconds) {
+        try {
+            TimeUnit.NANOSECONDS.timedWait(this, nanoseconds);
+        } catch (InterruptedException e) {
+            throw Failures.interrupted(e);
+        }
+    }
+
+    @Override
+    public void close() {
+        cancel("The query was closed before its end");
+        synchronized (this) {
+            closed = true;
+            ready.clear();
+        }
+    }
+
+    synchronized List<@Nullable Object> row() {
+        String outcome = failure == null ? "finished" : failure.code() == ErrorCode.CANCELLED ? "cancelled" : "failed";
+        return Arrays.asList(
+                id,
+                owner.name(),
+                sql,
+                ended ? outcome : "running",
+                started.toEpochMilli(),
+                elapsed.elapsed().toMillis(),
+                state.rowsRead(),
+                state.bytesRead(),
+                rowsReturned,
+                failure == null ? null : failure.getMessage());
+    }
+}

@@ -1,0 +1,114 @@
+package io.sluice.engine.session;
+
+import com.github.benmanes.caffeine.cache.Cache;
+import com.github.benmanes.caffeine.cache.Caffeine;
+import com.google.common.cache.CacheBuilder;
+import com.google.common.cache.CacheLoader;
+import com.google.common.cache.LoadingCache;
+import com.google.common.util.concurrent.ThreadFactoryBuilder;
+import io.sluice.api.ErrorCode;
+import io.sluice.api.ListTable;
+import io.sluice.api.SluiceException;
+import io.sluice.api.Source;
+import io.sluice.api.Table;
+import io.sluice.api.type.DataType;
+import io.sluice.engine.Catalog;
+import io.sluice.engine.EngineOptions;
+import io.sluice.engine.Principal;
+import io.sluice.engine.catalog.SystemSource;
+import io.sluice.engine.catalog.UserCatalog;
+import io.sluice.engine.execution.Memory;
+import io.sluice.engine.plan.Plan;
+import java.util.LinkedHashMap;
+import java.util.Map;
+import java.util.Set;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.ExecutorService;
+import java.util.concurrent.Executors;
+import java.util.function.Predicate;
+import org.jspecify.annotations.Nullable;
+
+/** What all sessions of an engine share. */
+public final class SharedState implements AutoCloseable {
+    /** In characters of SQL, plus a fixed amount for each plan. */
+    private static final long PLAN_CACHE_WEIGHT = 2_000_000;
+
+    private static final int WEIGHT_OF_A_PLAN = 1000;
+
+    record PlanKey(
+            String sql,
+            Map<Integer, DataType> parameterTypes,
+            Principal principal,
+            @Nullable String schema) {}
+
+    final Map<String, Source> sources;
+    final EngineOptions options;
+    final @Nullable String defaultSchema;
+    final QueryLog queries = new QueryLog();
+    final Set<EngineSession> sessions = ConcurrentHashMap.newKeySet();
+    final Cache<PlanKey, Plan> plans = Caffeine.newBuilder()
+            .maximumWeight(PLAN_CACHE_WEIGHT)
+            .<PlanKey, Plan>weigher((key, plan) -> key.sql.length() + WEIGHT_OF_A_PLAN)
+            .build();
+
+    /** Unbounded, because readers block on their stores, and a lookup must not queue behind a scan. */
+    final ExecutorService threads = Executors.newCachedThreadPool(new ThreadFactoryBuilder()
+            .setNameFormat("sluice-query-%d")
+            .setDaemon(true)
+            .build());
+
+    private final Memory memory;
+    private final LoadingCache<Principal, UserCatalog> catalogs =
+            CacheBuilder.newBuilder().softValues().build(CacheLoader.from(this::newCatalog));
+
+    public SharedState(Map<String, Source> sources, EngineOptions options) {
+        if (sources.keySet().stream().anyMatch(Catalog.SYSTEM_SCHEMA::equalsIgnoreCase)) {
+            throw new SluiceException(
+                    ErrorCode.INVALID_CONFIGURATION, "The schema name 'system' is taken: choose another");
+        }
+        this.sources = new LinkedHashMap<>(sources);
+        this.options = options;
+        this.memory = new Memory(options.memoryBytes());
+        this.defaultSchema = options.defaultSchema() == null
+                ? sources.keySet().stream().findFirst().orElse(null)
+                : catalog(Principal.ANONYMOUS).schema(options.defaultSchema());
+    }
+
+    public Memory memory() {
+        return memory;
+    }
+
+    /** The same instance for a user's sessions, so that their plans on the system tables stay current. */
+    UserCatalog catalog(Principal principal) {
+        return catalogs.getUnchecked(principal);
+    }
+
+    private UserCatalog newCatalog(Principal principal) {
+        Predicate<Principal> visible = owner -> options.accessPolicy().mayManageQueriesOf(principal, owner);
+        Map<String, Table> own = Map.of(
+                "queries",
+                        new ListTable(
+                                RunningQuery.COLUMNS,
+                                () -> queries.all().stream()
+                                        .filter(query -> visible.test(query.owner()))
+                                        .map(RunningQuery::row)
+                                        .toList()),
+                "sessions",
+                        new ListTable(
+                                EngineSession.COLUMNS,
+                                () -> sessions.stream()
+                                        .filter(session -> visible.test(session.principal()))
+                                        .map(EngineSession::row)
+                                        .toList()));
+        Map<String, Source> all = new LinkedHashMap<>(sources);
+        all.put(Catalog.SYSTEM_SCHEMA, new SystemSource(own, sources));
+        return new UserCatalog(all, options.accessPolicy(), principal);
+    }
+
+    @Override
+    public void close() {
+        sessions.forEach(EngineSession::close);
+        threads.shutdown();
+        sources.values().forEach(Source::close);
+    }
+}

@@ -1,0 +1,5 @@
+/** Sessions and their running queries. */
+@NullMarked
+package io.sluice.engine.session;
+
+import org.jspecify.annotations.NullMarked;

@@ -1,0 +1,30 @@
+package io.sluice.engine.syntax;
+
+import java.util.List;
+import org.apache.calcite.sql.SqlNode;
+import org.jspecify.annotations.Nullable;
+
+/** Every statement that Sluice accepts. */
+public sealed interface Statement {
+    /** Planning changes the tree, so each attempt parses anew. */
+    record Select(SqlNode query) implements Statement {}
+
+    record Explain(Select select, boolean analyze) implements Statement {}
+
+    /** With no value, restores the default. */
+    record Set(String name, @Nullable String value) implements Statement {}
+
+    record Use(String schema) implements Statement {}
+
+    record Kill(String queryId) implements Statement {}
+
+    record Describe(List<String> table) implements Statement {}
+
+    record ShowCreateTable(List<String> table) implements Statement {}
+
+    record ShowSchemas() implements Statement {}
+
+    record ShowTables(@Nullable String schema) implements Statement {}
+
+    record ShowQueries() implements Statement {}
+}

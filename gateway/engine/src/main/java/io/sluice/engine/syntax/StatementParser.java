@@ -1,0 +1,110 @@
+package io.sluice.engine.syntax;
+
+import static io.sluice.engine.syntax.generated.GrammarConstants.CREATE;
+import static io.sluice.engine.syntax.generated.GrammarConstants.DELETE;
+import static io.sluice.engine.syntax.generated.GrammarConstants.DOT;
+import static io.sluice.engine.syntax.generated.GrammarConstants.DROP;
+import static io.sluice.engine.syntax.generated.GrammarConstants.EOF;
+import static io.sluice.engine.syntax.generated.GrammarConstants.INSERT;
+import static io.sluice.engine.syntax.generated.GrammarConstants.INTO;
+import static io.sluice.engine.syntax.generated.GrammarConstants.MERGE;
+import static io.sluice.engine.syntax.generated.GrammarConstants.MINUS;
+import static io.sluice.engine.syntax.generated.GrammarConstants.SEMICOLON;
+import static io.sluice.engine.syntax.generated.GrammarConstants.UPDATE;
+import static io.sluice.engine.syntax.generated.GrammarConstants.UPSERT;
+
+import io.sluice.api.ErrorCode;
+import io.sluice.api.SluiceException;
+import io.sluice.engine.dialect.Conformance;
+import io.sluice.engine.syntax.generated.Grammar;
+import io.sluice.engine.syntax.generated.GrammarConstants;
+import io.sluice.engine.syntax.generated.ParseException;
+import io.sluice.engine.syntax.generated.Token;
+import io.sluice.engine.syntax.generated.TokenMgrError;
+import java.util.Arrays;
+import java.util.Locale;
+import java.util.Objects;
+import java.util.Set;
+import org.apache.calcite.avatica.util.Casing;
+import org.apache.calcite.runtime.CalciteContextException;
+import org.apache.calcite.runtime.CalciteException;
+import org.apache.calcite.sql.parser.SqlParserPos;
+
+/** Parses one statement, and says in a sentence where it is wrong. */
+public final class StatementParser {
+    public static final int MAX_LENGTH = 4_000_000;
+
+    private static final int MAX_NAME_LENGTH = 1024;
+    private static final Set<Integer> WRITES = Set.of(INSERT, UPSERT, UPDATE, DELETE, MERGE, CREATE, DROP, INTO);
+
+    private StatementParser() {}
+
+    public static Statement parse(String sql) {
+        if (sql.length() > MAX_LENGTH) {
+            throw new SluiceException(
+                    ErrorCode.LIMIT_EXCEEDED, "A statement can have at most " + MAX_LENGTH + " characters");
+        }
+        if (sql.isBlank()) {
+            throw new SluiceException(ErrorCode.SYNTAX_ERROR, "The statement is empty");
+        }
+        Grammar grammar = new Grammar(new Tokens(sql));
+        grammar.setOriginalSql(sql);
+        grammar.setQuotedCasing(Casing.UNCHANGED);
+        grammar.setUnquotedCasing(Casing.UNCHANGED);
+        grammar.setIdentifierMaxLength(MAX_NAME_LENGTH);
+        grammar.setConformance(Conformance.INSTANCE);
+        try {
+            return grammar.SluiceStatement();
+        } catch (ParseException e) {
+            throw unexpected(e);
+        } catch (TokenMgrError e) {
+            SqlParserPos position = grammar.normalizeException(e).getPos();
+            throw syntaxError(position.getLineNum(), position.getColumnNum(), "this is not SQL, or is left open", e);
+        } catch (CalciteContextException e) {
+            Throwable cause = Objects.requireNonNullElse(e.getCause(), e);
+            throw syntaxError(e.getPosLine(), e.getPosColumn(), String.valueOf(cause.getMessage()), e);
+        } catch (CalciteException e) {
+            throw new SluiceException(ErrorCode.SYNTAX_ERROR, "Syntax error: " + e.getMessage(), e);
+        }
+    }
+
+    private static SluiceException unexpected(ParseException e) {
+        if (e.currentToken == null) {
+            return new SluiceException(ErrorCode.SYNTAX_ERROR, "Syntax error: " + e.getMessage(), e);
+        }
+        Token token = e.currentToken.next;
+        if (WRITES.contains(token.kind) && (e.currentToken.image == null || token.kind == INTO)) {
+            return new SluiceException(
+                    ErrorCode.NOT_SUPPORTED,
+                    token.image.toUpperCase(Locale.ROOT) + " is not supported: Sluice only reads");
+        }
+        return syntaxError(token.beginLine, token.beginColumn, describe(e, token), e);
+    }
+
+    private static String describe(ParseException e, Token token) {
+        if (token.kind == EOF) {
+            return "the statement ends too soon";
+        }
+        if (e.currentToken.kind == SEMICOLON) {
+            return "send one statement at a time";
+        }
+        String unexpected = "'" + token.image + "' is not expected here";
+        if (token.image.equals("'") || token.image.equals("\"")) {
+            return "this quote is never closed";
+        }
+        if (token.kind == MINUS || token.kind == DOT || token.image.matches("\\.[0-9]+")) {
+            return unexpected
+                    + ". Put a name that has dots or dashes in double quotes, as in kafka.\"shop.order-lines\"";
+        }
+        boolean nameFits = Arrays.stream(e.expectedTokenSequences)
+                .anyMatch(sequence -> sequence.length == 1 && sequence[0] == GrammarConstants.IDENTIFIER);
+        return nameFits && Character.isLetter(token.image.charAt(0)) && token.kind != GrammarConstants.IDENTIFIER
+                ? unexpected + ". If it is a name, write it as \"" + token.image + "\""
+                : unexpected;
+    }
+
+    private static SluiceException syntaxError(int line, int column, String reason, Throwable cause) {
+        return new SluiceException(
+                ErrorCode.SYNTAX_ERROR, "Syntax error at line " + line + ", column " + column + ": " + reason, cause);
+    }
+}
