@@ -7,7 +7,6 @@ import java.io.BufferedWriter;
 import java.io.FileDescriptor;
 import java.io.FileOutputStream;
 import java.io.IOException;
-import java.io.InputStream;
 import java.io.OutputStreamWriter;
 import java.io.UncheckedIOException;
 import java.io.Writer;
@@ -19,15 +18,10 @@ import java.sql.SQLException;
 import java.sql.Statement;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.Locale;
 import java.util.TimeZone;
 import org.apache.calcite.avatica.AvaticaClientRuntimeException;
 import org.apache.calcite.avatica.AvaticaSqlException;
-import org.jline.reader.History;
-import org.jline.reader.LineReader;
 import org.jspecify.annotations.Nullable;
-import sqlline.BuiltInProperty;
-import sqlline.SqlLine;
 
 /**
  * The prompt is sqlline. Scripts are run here, because sqlline goes on after a statement fails, cuts rows at the
@@ -126,44 +120,15 @@ public final class Shell {
     }
 
     private int sqlline(Format format, String... extra) {
-        SqlLine sqlline = new SqlLine() {
-            /** The driver reports many of the gateway's errors as unchecked exceptions, for which sqlline prints a stack. */
-            @Override
-            public void handleException(Throwable failure) {
-                error("Error: " + explain(failure));
-            }
-
-            /** sqlline cuts each row at the width of the terminal, without a sign. */
-            @Override
-            public LineReader getConsoleReader(@Nullable InputStream input, History history) throws IOException {
-                LineReader reader = super.getConsoleReader(input, history);
-                getOpts().set(BuiltInProperty.MAX_WIDTH, Integer.MAX_VALUE);
-                return reader;
-            }
-        };
-        List<String> arguments = new ArrayList<>(List.of(
-                "-u",
-                url,
-                "-n",
-                user.isEmpty() ? "anonymous" : user,
-                "-p",
-                "",
-                "--outputFormat=" + format.name().toLowerCase(Locale.ROOT),
-                "--isolation=TRANSACTION_NONE",
-                "--csvQuoteCharacter=\"",
-                "--escapeOutput=" + (format == Format.TABLE),
-                "--nullValue=NULL",
-                "--autoPairing=false"));
-        arguments.addAll(List.of(extra));
         try {
-            return sqlline.begin(arguments.toArray(String[]::new), null, true) == SqlLine.Status.OK ? 0 : 1;
-        } catch (IOException failure) {
-            return fail("Cannot use the terminal: " + failure.getMessage());
+            return new Prompt().run(url, user, format, extra) ? 0 : 1;
+        } catch (IOException | SQLException failure) {
+            return fail("Cannot start sqlline: " + failure.getMessage());
         }
     }
 
     /** The gateway's own words, without the driver's wrapping. */
-    private static String explain(Throwable failure) {
+    static String explain(Throwable failure) {
         for (Throwable cause : Throwables.getCausalChain(failure)) {
             String state = cause instanceof AvaticaSqlException checked
                     ? checked.getSQLState()

@@ -124,7 +124,7 @@ class StockDriverTest extends FakeGateway {
         await().until(() -> engine.running() == 1);
         statement.close();
         assertThat(engine.running()).isZero();
-        assertThatThrownBy(reader::get).hasMessageMatching("(?s).*(cancelled|closed).*");
+        assertThatThrownBy(reader::get).hasCauseInstanceOf(SQLException.class);
     }
 
     @Test

@@ -1,0 +1,47 @@
+package io.sluice.server;
+
+import io.sluice.api.Source;
+import io.sluice.engine.Engine;
+import io.sluice.engine.EngineOptions;
+import io.sluice.server.config.Configuration;
+import java.net.URI;
+import java.util.LinkedHashMap;
+import java.util.Map;
+
+/** A running gateway. Starting it calls no source, so it comes up while they are down. */
+public final class Gateway implements AutoCloseable {
+    private final Engine engine;
+    private final FrontEnds frontEnds;
+
+    private Gateway(Engine engine, FrontEnds frontEnds) {
+        this.engine = engine;
+        this.frontEnds = frontEnds;
+    }
+
+    public static Gateway start(Configuration configuration) {
+        Map<String, Source> sources = new LinkedHashMap<>();
+        configuration.schemas().forEach((name, schema) -> sources.put(name, schema.create(name)));
+        Engine engine = new Engine(sources, EngineOptions.defaults(configuration.defaultSchema()));
+        try {
+            return new Gateway(engine, new FrontEnds(configuration.server(), engine::openSession));
+        } catch (RuntimeException failure) {
+            engine.close();
+            throw failure;
+        }
+    }
+
+    public URI httpAddress() {
+        return frontEnds.httpAddress();
+    }
+
+    public String jdbcUrl() {
+        return frontEnds.jdbcUrl();
+    }
+
+    @Override
+    public void close() {
+        try (engine) {
+            frontEnds.close();
+        }
+    }
+}

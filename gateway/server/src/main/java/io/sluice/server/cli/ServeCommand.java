@@ -1,0 +1,69 @@
+package io.sluice.server.cli;
+
+import io.sluice.server.Gateway;
+import io.sluice.server.config.Configuration;
+import java.io.PrintWriter;
+import java.nio.file.Path;
+import java.util.concurrent.Callable;
+import org.jspecify.annotations.Nullable;
+import picocli.CommandLine;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Model.CommandSpec;
+import picocli.CommandLine.Option;
+import picocli.CommandLine.ParameterException;
+import picocli.CommandLine.Spec;
+
+@Command(name = "serve", description = "Serve SQL until stopped.", sortOptions = false)
+final class ServeCommand implements Callable<Integer> {
+    @Spec
+    private CommandSpec command = CommandSpec.create();
+
+    @Option(
+            names = "--kafka",
+            paramLabel = "HOST:PORT",
+            description = "Kafka brokers, whose topics become the schema kafka.")
+    private @Nullable String kafka;
+
+    @Option(
+            names = "--hbase",
+            paramLabel = "ZKHOST:PORT",
+            description = "The ZooKeeper of an HBase, whose tables become the schema hbase.")
+    private @Nullable String hbase;
+
+    @Option(names = "--config", paramLabel = "FILE", description = "A YAML file, in place of --kafka and --hbase.")
+    private @Nullable Path file;
+
+    @Option(names = "--port", paramLabel = "N", description = "The HTTP port: 8765 by default, or 0 for any free one.")
+    private @Nullable Integer port;
+
+    @Override
+    public Integer call() throws InterruptedException {
+        Configuration configuration = configuration();
+        Gateway gateway = Gateway.start(configuration);
+        Runtime.getRuntime().addShutdownHook(new Thread(gateway::close, "sluice-shutdown"));
+        PrintWriter log = command.commandLine().getErr();
+        log.println("Sluice is ready at " + gateway.jdbcUrl());
+        log.println(
+                configuration.schemas().isEmpty()
+                        ? "It has no schema but system. Add some with --kafka, --hbase or --config."
+                        : "Schemas: "
+                                + String.join(", ", configuration.schemas().keySet()));
+        Thread.currentThread().join();
+        return 0;
+    }
+
+    private Configuration configuration() {
+        CommandLine commandLine = command.commandLine();
+        if (file != null && (kafka != null || hbase != null)) {
+            throw new ParameterException(
+                    commandLine, "With --config, the file names the sources. Leave out --kafka and --hbase.");
+        }
+        Configuration configuration =
+                file == null ? Configuration.ofAddresses(kafka, hbase) : Configuration.read(file, System.getenv());
+        try {
+            return port == null ? configuration : configuration.withPort(port);
+        } catch (IllegalArgumentException failure) {
+            throw new ParameterException(commandLine, "--" + failure.getMessage(), failure);
+        }
+    }
+}
