@@ -24,11 +24,13 @@
     <module>adapters/kafka</module>
     <module>bench/harness</module>
     <module>bench/stock</module>
+    <module>examples/demo</module>
     <module>examples/sandbox/hbase</module>
     <module>examples/sandbox/kafka</module>
     <module>examples/sandbox/library</module>
     <module>gateway/engine</module>
     <module>gateway/server</module>
+    <module>gateway/tests</module>
   </modules>
 
   <properties>
