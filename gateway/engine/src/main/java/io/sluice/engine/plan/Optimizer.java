@@ -10,7 +10,7 @@ import org.apache.calcite.rel.RelNode;
 import org.apache.calcite.rel.core.RelFactories;
 import org.apache.calcite.rel.rules.CoreRules;
 import org.apache.calcite.rex.RexExecutor;
-import org.apache.calcite.sql2rel.RelDecorrelator;
+import org.apache.calcite.sql2rel.TopDownGeneralDecorrelator;
 
 /** Rewrites that are always worth making: subqueries become joins, and filters move towards the scans. */
 final class Optimizer {
@@ -48,7 +48,9 @@ final class Optimizer {
 
     static RelNode optimize(RelNode query) {
         RelNode plan = apply(SUBQUERIES, query);
-        plan = RelDecorrelator.decorrelateQuery(plan, RelFactories.LOGICAL_BUILDER.create(plan.getCluster(), null));
+        // The older RelDecorrelator loses rows whose correlated value is NULL.
+        plan = TopDownGeneralDecorrelator.decorrelateQuery(
+                plan, RelFactories.LOGICAL_BUILDER.create(plan.getCluster(), null));
         return apply(FILTERS_DOWN, apply(TO_BASIC_OPERATORS, plan));
     }
 

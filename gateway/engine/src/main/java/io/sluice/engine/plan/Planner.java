@@ -38,7 +38,9 @@ public record Planner(UserCatalog catalog, @Nullable String defaultSchema) {
     private static final SqlToRelConverter.Config CONVERSION = SqlToRelConverter.config()
             .withExpand(false)
             .withInSubQueryThreshold(Integer.MAX_VALUE)
-            .withRemoveSortInSubQuery(false);
+            .withRemoveSortInSubQuery(false)
+            // Merging projections would move the columns that a subquery refers to.
+            .addRelBuilderConfigTransform(builder -> builder.withBloat(-1));
 
     /**
      * Plans a query.
