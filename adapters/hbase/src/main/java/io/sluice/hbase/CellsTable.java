@@ -17,6 +17,7 @@ import io.sluice.api.type.DataType;
 import io.sluice.formats.TextValues;
 import io.sluice.hbase.key.KeyLayout;
 import io.sluice.hbase.key.KeyPlanner;
+import io.sluice.hbase.scan.CellName;
 import io.sluice.hbase.scan.FeedReader;
 import io.sluice.hbase.scan.KeySplit;
 import io.sluice.hbase.scan.Misfits;
@@ -36,7 +37,6 @@ import org.apache.hadoop.hbase.CellUtil;
 import org.apache.hadoop.hbase.client.Result;
 import org.apache.hadoop.hbase.client.Scan;
 import org.apache.hadoop.hbase.filter.KeyOnlyFilter;
-import org.apache.hadoop.hbase.util.Bytes;
 import org.jspecify.annotations.Nullable;
 
 /** {@code TABLE(hbase.cells('table'))}: one row for each version of each cell, whatever the mapping. */
@@ -66,8 +66,8 @@ final class CellsTable implements Table {
         this.rowkey = Column.of(KeyLayout.ROWKEY, keyType);
         // A vector of text takes its UTF-8 as it stands.
         values.put(rowkey, cell -> new Binary(CellUtil.cloneRow(cell)));
-        values.put(FAMILY, cell -> printable(CellUtil.cloneFamily(cell)));
-        values.put(QUALIFIER, cell -> printable(CellUtil.cloneQualifier(cell)));
+        values.put(FAMILY, cell -> CellName.printable(CellUtil.cloneFamily(cell)));
+        values.put(QUALIFIER, cell -> CellName.printable(CellUtil.cloneQualifier(cell)));
         values.put(described("version", DataType.BIGINT, "The cell's timestamp as HBase holds it"), Cell::getTimestamp);
         values.put(
                 described("_timestamp", DataType.TIMESTAMP, "The version as milliseconds, or NULL past the year 9999"),
@@ -84,10 +84,6 @@ final class CellsTable implements Table {
 
     private static Column hidden(String name) {
         return new Column(name, DataType.VARBINARY, Column.Role.HIDDEN, "");
-    }
-
-    private static Object printable(byte[] bytes) {
-        return TextValues.looksLikeText(bytes) ? new Binary(bytes) : Bytes.toStringBinary(bytes);
     }
 
     private static @Nullable Binary textOrNull(byte[] bytes) {
@@ -122,12 +118,22 @@ final class CellsTable implements Table {
 
     @Override
     public SplitReader open(Split split, ScanRequest request, QueryContext context) {
-        Selection selection = dropsRows -> scan(request);
+        Selection selection = use -> scan(request);
         long limit = limit(request);
         KeySplit.Reading reading =
                 new KeySplit.Reading(known.remote(), layout, known.statistics(), selection, limit, false, context);
-        return new FeedReader(
-                ((KeySplit) split).open(reading), results -> decode(results, request.columns()), limit, context);
+        FeedReader.Decoder decoder = new FeedReader.Decoder() {
+            @Override
+            public Batch decode(Result[] results) {
+                return toBatch(results, request.columns());
+            }
+
+            @Override
+            public int records(Result result) {
+                return result.size();
+            }
+        };
+        return new FeedReader(((KeySplit) split).open(reading), decoder, limit, context);
     }
 
     private Scan scan(ScanRequest request) {
@@ -159,7 +165,7 @@ final class CellsTable implements Table {
                 : names;
     }
 
-    private Batch decode(Result[] results, List<Column> columns) {
+    private Batch toBatch(Result[] results, List<Column> columns) {
         List<VectorBuilder> builders = columns.stream()
                 .map(column -> VectorBuilder.of(column.type(), results.length))
                 .toList();

@@ -31,6 +31,12 @@ record Connector(HBaseSettings settings) implements Cluster.Connector {
     public CompletableFuture<AsyncConnection> connect() {
         Configuration configuration = configuration();
         HBaseSettings.Kerberos kerberos = settings.kerberos();
+        if (kerberos == null && User.isHBaseSecurityEnabled(configuration)) {
+            throw new SluiceException(
+                    ErrorCode.INVALID_CONFIGURATION,
+                    "HBase (" + address()
+                            + ") needs a Kerberos login: give the schema kerberos, with principal and keytab");
+        }
         return kerberos == null
                 ? ConnectionFactory.createAsyncConnection(configuration)
                 : ConnectionFactory.createAsyncConnection(configuration, login(kerberos, configuration));

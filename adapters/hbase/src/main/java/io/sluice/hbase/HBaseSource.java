@@ -1,5 +1,6 @@
 package io.sluice.hbase;
 
+import com.github.benmanes.caffeine.cache.Cache;
 import com.github.benmanes.caffeine.cache.Caffeine;
 import com.github.benmanes.caffeine.cache.LoadingCache;
 import com.google.common.collect.ImmutableSortedSet;
@@ -25,7 +26,7 @@ final class HBaseSource implements Source {
     private final String schema;
     private final Map<String, TableMapping> mappings;
     private final Cluster cluster;
-    private final LoadingCache<Cluster, Set<String>> names;
+    private final Cache<Cluster, Set<String>> names;
     private final LoadingCache<String, KnownTable> tables;
     private final Map<String, Table> systemTables;
 
@@ -33,15 +34,15 @@ final class HBaseSource implements Source {
         this.schema = schema;
         this.mappings = settings.tables();
         this.cluster = new Cluster(schema, new Connector(settings), settings.timeout(), settings.maxScanners());
-        this.names = Caffeine.newBuilder().expireAfterWrite(NAMES_LIFE).build(this::listNames);
+        this.names = Caffeine.newBuilder().expireAfterWrite(NAMES_LIFE).build();
         this.tables = Caffeine.newBuilder().maximumSize(MAX_KNOWN_TABLES).build(this::newTable);
         this.systemTables = Map.of("regions", Regions.table(cluster));
     }
 
-    private Set<String> listNames(Cluster listed) {
+    private Set<String> listNames() {
         return ImmutableSortedSet.<String>naturalOrder()
                 .addAll(mappings.keySet())
-                .addAll(listed.ask(AsyncAdmin::listTableNames).stream()
+                .addAll(cluster.ask(AsyncAdmin::listTableNames).stream()
                         .map(TableName::getNameAsString)
                         .toList())
                 .build();
@@ -54,7 +55,13 @@ final class HBaseSource implements Source {
 
     @Override
     public Set<String> tableNames() {
-        return names.get(cluster);
+        // Not loaded by the cache, behind whose lock callers would each wait their turn for a cluster that is down.
+        Set<String> known = names.getIfPresent(cluster);
+        if (known == null) {
+            known = listNames();
+            names.put(cluster, known);
+        }
+        return known;
     }
 
     @Override
@@ -98,7 +105,7 @@ final class HBaseSource implements Source {
     public List<String> check() {
         List<String> problems = new ArrayList<>();
         try {
-            listNames(cluster);
+            listNames();
         } catch (SluiceException e) {
             return List.of(String.valueOf(e.getMessage()));
         }

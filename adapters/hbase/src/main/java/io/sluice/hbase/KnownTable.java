@@ -5,6 +5,7 @@ import io.sluice.api.ErrorCode;
 import io.sluice.api.SluiceException;
 import io.sluice.api.batch.BadRow;
 import io.sluice.api.scan.Constraint;
+import io.sluice.api.type.Binary;
 import io.sluice.hbase.client.Cluster;
 import io.sluice.hbase.client.RemoteTable;
 import io.sluice.hbase.key.KeyLayout;
@@ -27,7 +28,7 @@ final class KnownTable {
     private final String schema;
     private final String name;
     private final TableMapping mapping;
-    private final Object sampling = new Object();
+
     private final AtomicBoolean refreshing = new AtomicBoolean();
 
     private Shape shape = new Shape();
@@ -81,17 +82,14 @@ final class KnownTable {
     }
 
     private RowTable load() {
-        synchronized (sampling) {
-            RowTable known = table;
-            try {
-                return sampled && known != null ? known : refresh();
-            } catch (SluiceException e) {
-                // A catalog call must not fail over one table that is disabled or closed to this user. Reading it will.
-                if (!RemoteTable.concernsOnlyTheTable(e)) {
-                    throw e;
-                }
-                return publish();
+        try {
+            return refresh();
+        } catch (SluiceException e) {
+            // A catalog call must not fail over one table that is disabled or closed to this user. Reading it will.
+            if (!RemoteTable.concernsOnlyTheTable(e)) {
+                throw e;
             }
+            return publish();
         }
     }
 
@@ -107,14 +105,13 @@ final class KnownTable {
     }
 
     RowTable refresh() {
-        synchronized (sampling) {
-            return adopt(Sample.take(remote));
-        }
+        return adopt(Sample.take(remote));
     }
 
-    private synchronized RowTable adopt(Sample sample) {
+    private void checkFamilies(List<Binary> families) {
         for (ColumnMapping column : mapping.columns() == null ? List.<ColumnMapping>of() : mapping.columns()) {
-            if (!sample.families().contains(column.toColumn().family())) {
+            Binary family = column.toColumn().family();
+            if (!families.contains(family)) {
                 throw new SluiceException(
                         ErrorCode.INVALID_CONFIGURATION,
                         "The column %s of %s.%s is mapped to the family '%s', but %s has only %s"
@@ -122,18 +119,20 @@ final class KnownTable {
                                         column.name(),
                                         schema,
                                         name,
-                                        column.toColumn().family().asText(),
+                                        family.asText(),
                                         remote.name(),
-                                        sample.families().stream()
-                                                .map(family -> family.asText())
-                                                .toList()));
+                                        families.stream().map(Binary::asText).toList()));
             }
         }
+    }
+
+    private synchronized RowTable adopt(Sample sample) {
+        sample.families().ifPresent(this::checkFamilies);
         // Only the whole table can show that a column is gone.
         if (sample.whole()) {
             shape = new Shape();
         }
-        shape.setFamilies(sample.families());
+        sample.families().ifPresent(shape::setFamilies);
         for (Result result : sample.results()) {
             shape.addKey(result.getRow());
             result.listCells().forEach(shape::add);

@@ -143,7 +143,7 @@ final class RowTable implements Table {
         if (everyCell) {
             decoder.onOtherCells(missed -> reportMissed(missed, context));
         }
-        CellSelection selection = new CellSelection(decoder.cellColumns(), constraint, everyCell);
+        CellSelection selection = new CellSelection(decoder.cellColumns(), constraint, known.statistics(), everyCell);
         long limit = limit(request);
         KeySplit.Reading reading = new KeySplit.Reading(
                 known.remote(), layout, known.statistics(), selection, limit, isSmall(constraint, limit), context);

@@ -9,10 +9,14 @@ import io.sluice.hbase.client.Feed;
 import io.sluice.hbase.client.RemoteTable;
 import io.sluice.hbase.client.ScanFeed;
 import io.sluice.hbase.codec.ByteRanges;
+import io.sluice.hbase.scan.CellName;
 import io.sluice.hbase.scan.Statistics;
 import java.util.ArrayList;
 import java.util.Arrays;
+import java.util.HashMap;
 import java.util.List;
+import java.util.Map;
+import java.util.Optional;
 import java.util.function.Consumer;
 import org.apache.hadoop.hbase.Cell;
 import org.apache.hadoop.hbase.RegionMetrics;
@@ -26,15 +30,15 @@ import org.apache.hadoop.hbase.client.Scan;
  * @param results whole rows, but for the last of a region, which may be cut short
  * @param whole whether that is the whole table
  */
-record Sample(List<Binary> families, List<Result> results, boolean whole, Statistics statistics) {
+record Sample(Optional<List<Binary>> families, List<Result> results, boolean whole, Statistics statistics) {
     private static final int ROWS = 1000;
     private static final int BYTES = 8 << 20;
     private static final int REGIONS = 15;
-    /** Assumed when the region servers do not tell the size, which takes a permission that readers often lack. */
+    /** Assumed when the region servers do not tell the size. */
     private static final long ROWS_IN_A_REGION = 250_000;
 
     static Sample take(RemoteTable table) {
-        List<Binary> families = table.families();
+        Optional<List<Binary>> families = table.families();
         List<Binary> starts = table.regionStarts();
         int regions = Math.min(starts.size(), REGIONS);
         List<Result> results = new ArrayList<>();
@@ -52,15 +56,24 @@ record Sample(List<Binary> families, List<Result> results, boolean whole, Statis
 
         long rows = 0;
         long bytes = 0;
+        Map<CellName, Long> cellBytes = new HashMap<>();
         byte[] key = ByteRanges.NO_BYTES;
         for (Result result : results) {
             rows += Arrays.equals(key, result.getRow()) ? 0 : 1;
             key = result.getRow();
             bytes += sizeOf(result);
+            for (Cell cell : result.rawCells()) {
+                CellName name = CellName.of(cell);
+                if (cellBytes.size() < Shape.MAX_COLUMNS_IN_A_FAMILY || cellBytes.containsKey(name)) {
+                    cellBytes.merge(name, (long) cell.getSerializedSize(), Long::sum);
+                }
+            }
         }
-        long rowBytes = Math.max(1, bytes / Math.max(1, rows));
+        long divisor = Math.max(1, rows);
+        cellBytes.replaceAll((name, total) -> total / divisor);
+        long rowBytes = Math.max(1, bytes / divisor);
         long estimate = whole ? rows : Math.max(rows, estimateRows(table, rowBytes, starts.size()));
-        return new Sample(families, results, whole, new Statistics(starts, estimate, rowBytes));
+        return new Sample(families, results, whole, new Statistics(starts, estimate, rowBytes, cellBytes));
     }
 
     /** Returns whether the range ended within its share of the sample. */

@@ -10,6 +10,7 @@ import org.apache.hadoop.hbase.TableName;
 import org.apache.hadoop.hbase.TableNotEnabledException;
 import org.apache.hadoop.hbase.TableNotFoundException;
 import org.apache.hadoop.hbase.client.RowTooBigException;
+import org.apache.hadoop.hbase.exceptions.ConnectionClosedException;
 import org.apache.hadoop.hbase.regionserver.NoSuchColumnFamilyException;
 import org.apache.hadoop.hbase.security.AccessDeniedException;
 import org.jspecify.annotations.Nullable;
@@ -60,6 +61,9 @@ record Failures(String schema, String address) {
         String message = root.getMessage() == null ? root.getClass().getSimpleName() : root.getMessage();
         if (message.startsWith("KeeperErrorCode = NoNode")) {
             return "ZooKeeper has no HBase under that parent (" + message + ")";
+        }
+        if (root instanceof ConnectionClosedException) {
+            return "a server closed the connection, as one does when it stops or when it needs a Kerberos login";
         }
         return message.startsWith("KeeperErrorCode = ConnectionLoss")
                 ? "ZooKeeper cannot be reached"

@@ -56,6 +56,7 @@ public final class GetFeed implements Feed {
             if (++emptyPolls == POLLS_BEFORE_SUSPICION) {
                 failIfDisabled(next);
             }
+            table.onSilence(emptyPolls);
             return new Result[0];
         } catch (ExecutionException e) {
             throw table.explain(e);

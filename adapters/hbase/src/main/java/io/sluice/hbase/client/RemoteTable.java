@@ -4,6 +4,7 @@ import io.sluice.api.SluiceException;
 import io.sluice.api.type.Binary;
 import io.sluice.hbase.codec.ByteRanges;
 import java.util.List;
+import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
 import java.util.stream.Stream;
 import org.apache.hadoop.hbase.HRegionLocation;
@@ -19,6 +20,9 @@ import org.apache.hadoop.hbase.security.AccessDeniedException;
 
 /** One table of a cluster. */
 public final class RemoteTable {
+    /** Then twice as many, and so on, because a slow call is not always a lost one. */
+    private static final int POLLS_BEFORE_RELOCATING = 8;
+
     private final Cluster cluster;
     private final TableName name;
     private volatile boolean notFound;
@@ -28,9 +32,10 @@ public final class RemoteTable {
         this.name = name;
     }
 
-    /** Whether the failure is that of a table that is disabled or not permitted, in a cluster that works. */
+    /** Whether the failure is that of a table that is disabled, missing or not permitted, in a cluster that works. */
     public static boolean concernsOnlyTheTable(SluiceException failure) {
         return Failures.causedBy(failure, TableNotEnabledException.class)
+                || Failures.causedBy(failure, TableNotFoundException.class)
                 || Failures.causedBy(failure, AccessDeniedException.class);
     }
 
@@ -43,10 +48,18 @@ public final class RemoteTable {
         return notFound;
     }
 
-    public List<Binary> families() {
-        return await(cluster.admin().getDescriptor(name)).getColumnFamilyNames().stream()
-                .map(Binary::new)
-                .toList();
+    /** Empty if this user may not ask, which takes more than the permission to read. */
+    public Optional<List<Binary>> families() {
+        try {
+            return Optional.of(await(cluster.admin().getDescriptor(name)).getColumnFamilyNames().stream()
+                    .map(Binary::new)
+                    .toList());
+        } catch (SluiceException e) {
+            if (Failures.causedBy(e, AccessDeniedException.class)) {
+                return Optional.empty();
+            }
+            throw e;
+        }
     }
 
     /** In order, from the empty key. */
@@ -73,6 +86,16 @@ public final class RemoteTable {
 
     private List<HRegionLocation> locations() {
         return await(cluster.connection().getRegionLocator(name).getAllRegionLocations());
+    }
+
+    /**
+     * Hears that a call has gone unanswered for this many polls. Two servers can each name the other as the home of a
+     * region that moved to and fro and then split, and the client would follow them until its time was up.
+     */
+    void onSilence(int polls) {
+        if (polls % POLLS_BEFORE_RELOCATING == 0 && Integer.bitCount(polls) == 1) {
+            cluster.connection().getRegionLocator(name).clearRegionLocationCache();
+        }
     }
 
     Cluster cluster() {

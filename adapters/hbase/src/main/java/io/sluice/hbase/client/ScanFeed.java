@@ -46,6 +46,7 @@ public final class ScanFeed implements Feed {
     private @Nullable RangeSet<Binary> unfinished;
     private byte @Nullable [] lastRow;
     private int rowLimit;
+    private int silentPolls;
     private boolean scanning;
     private boolean closed;
     private AdvancedScanResultConsumer.@Nullable ScanResumer suspended;
@@ -162,15 +163,19 @@ public final class ScanFeed implements Feed {
 
     private Result[] take() throws InterruptedException {
         Result[] results;
+        int silence;
         synchronized (this) {
             if (responses.isEmpty() && scanning) {
                 waitOnce();
             }
+            silentPolls = responses.isEmpty() && scanning ? silentPolls + 1 : 0;
+            silence = silentPolls;
             if (failure != null) {
                 throw table.explain(failure);
             }
             results = responses.isEmpty() ? NOTHING_YET : responses.remove();
         }
+        table.onSilence(silence);
         resume();
         return results;
     }
@@ -234,6 +239,7 @@ public final class ScanFeed implements Feed {
         @Override
         public void onHeartbeat(ScanController controller) {
             synchronized (ScanFeed.this) {
+                silentPolls = 0;
                 if (closed) {
                     controller.terminate();
                 }

@@ -2,7 +2,6 @@ package io.sluice.hbase.codec;
 
 import io.sluice.api.scan.ValueSet;
 import io.sluice.api.type.DataType;
-import org.apache.hadoop.hbase.filter.ByteArrayComparable;
 import org.jspecify.annotations.Nullable;
 
 /** One type in one encoding. Everything but decoding is optional, and only lets a scan read less. */
@@ -44,10 +43,10 @@ public interface Codec {
     }
 
     /**
-     * Equals only bytes that decode and that {@link #cover} accounts for. A filter on the server has to let all others
-     * through, so that a bad cell fails a query with the filter as it does without.
+     * A pattern, as {@link BytePatterns} uses them, of only such bytes as decode and {@link #cover} accounts for. A
+     * filter on the server has to let all others through, so that a bad cell fails a query as it does with no filter.
      */
-    default @Nullable ByteArrayComparable regularBytes() {
+    default @Nullable String regularBytes() {
         return null;
     }
 

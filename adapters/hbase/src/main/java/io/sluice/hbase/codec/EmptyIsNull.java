@@ -2,7 +2,6 @@ package io.sluice.hbase.codec;
 
 import io.sluice.api.scan.ValueSet;
 import io.sluice.api.type.DataType;
-import org.apache.hadoop.hbase.filter.ByteArrayComparable;
 import org.jspecify.annotations.Nullable;
 
 /** Phoenix stores the NULL of any type as no bytes. */
@@ -45,7 +44,7 @@ record EmptyIsNull(Codec codec) implements Codec {
     }
 
     @Override
-    public @Nullable ByteArrayComparable regularBytes() {
+    public @Nullable String regularBytes() {
         return codec.regularBytes();
     }
 

@@ -4,6 +4,8 @@ import static com.google.common.base.Preconditions.checkArgument;
 
 import io.sluice.api.type.DataType;
 import io.sluice.api.type.DataType.Kind;
+import io.sluice.formats.RowFormat;
+import io.sluice.formats.json.JsonFormat;
 import org.jspecify.annotations.Nullable;
 
 /** The ways in which applications write one value to a cell or a row key. */
@@ -13,13 +15,15 @@ public enum Encoding {
     TEXT,
     /** As HBase's {@code OrderedBytes}. */
     ORDERED,
-    PHOENIX;
+    PHOENIX,
+    /** An object, in a cell. */
+    JSON;
 
     /** The encoding that was stated, which only text and bytes can leave out. */
     public static Encoding of(@Nullable Encoding stated, DataType type) {
         checkArgument(
                 stated != null || isBytes(type),
-                "%s needs an encoding, since bytes do not tell which: binary, text, ordered or phoenix",
+                "%s needs an encoding, since bytes do not tell which: binary, text, ordered, phoenix or json",
                 type);
         return stated == null ? BINARY : stated;
     }
@@ -34,7 +38,9 @@ public enum Encoding {
      * @param length picks Phoenix's CHAR for a VARCHAR, and its 8-byte DATE or TIME for a TIMESTAMP
      */
     public Codec codec(DataType type, @Nullable Integer length) {
-        checkArgument(!type.isNested(), "a single value cannot have the type %s", type);
+        checkArgument(
+                this != JSON || type.kind() == Kind.ROW, "a JSON document needs a ROW of its fields, not %s", type);
+        checkArgument(this == JSON || !type.isNested(), "a single value cannot have the type %s", type);
         return switch (this) {
             case BINARY -> {
                 if (isBytes(type)) {
@@ -47,6 +53,7 @@ public enum Encoding {
             case TEXT -> isBytes(type) ? new RawCodec(type) : new TextCodec(type, TextCodec.Form.ANY, 0);
             case ORDERED -> new OrderedCodec(type);
             case PHOENIX -> new EmptyIsNull(phoenix(type, length));
+            case JSON -> new DocumentCodec(type, JsonFormat.declared(RowFormat.columnsOf(type)));
         };
     }
 

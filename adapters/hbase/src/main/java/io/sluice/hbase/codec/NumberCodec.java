@@ -14,7 +14,6 @@ import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
 import java.util.concurrent.TimeUnit;
-import org.apache.hadoop.hbase.filter.ByteArrayComparable;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -188,7 +187,7 @@ public final class NumberCodec implements Codec {
     }
 
     @Override
-    public @Nullable ByteArrayComparable regularBytes() {
+    public @Nullable String regularBytes() {
         return type.kind() == Kind.DATE || type.kind() == Kind.TIME ? null : BytePatterns.ofLength(width);
     }
 }

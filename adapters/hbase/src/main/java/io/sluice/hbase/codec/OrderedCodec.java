@@ -11,7 +11,6 @@ import io.sluice.api.type.DataType;
 import io.sluice.api.type.DataType.Kind;
 import java.util.Arrays;
 import java.util.function.BiConsumer;
-import org.apache.hadoop.hbase.filter.ByteArrayComparable;
 import org.apache.hadoop.hbase.util.OrderedBytes;
 import org.apache.hadoop.hbase.util.PositionedByteRange;
 import org.apache.hadoop.hbase.util.SimplePositionedByteRange;
@@ -116,12 +115,14 @@ public final class OrderedCodec implements Codec {
     }
 
     @Override
-    public @Nullable ByteArrayComparable regularBytes() {
+    public @Nullable String regularBytes() {
         if (body.regularBytes() == null) {
             return null;
         }
-        String value = trailer.length == 0 ? ".{" + body.width() + "}" : "(?=[^\\x00]*+\\x00\\z)" + BytePatterns.UTF8;
-        return BytePatterns.matching("\\x%02X%s".formatted(header[0], value));
+        String value = trailer.length == 0
+                ? BytePatterns.ofLength(body.width())
+                : "(?=[^\\x00]*+\\x00\\z)" + BytePatterns.UTF8;
+        return BytePatterns.literal(header) + value;
     }
 
     /** What {@code encodeBlobVar} writes: seven bits in each byte. */

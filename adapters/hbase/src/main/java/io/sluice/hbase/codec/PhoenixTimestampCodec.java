@@ -2,7 +2,6 @@ package io.sluice.hbase.codec;
 
 import io.sluice.api.scan.ValueSet;
 import io.sluice.api.type.DataType;
-import org.apache.hadoop.hbase.filter.ByteArrayComparable;
 
 /** Milliseconds in eight bytes, then the nanoseconds of that millisecond in four. */
 record PhoenixTimestampCodec() implements Codec {
@@ -41,7 +40,7 @@ record PhoenixTimestampCodec() implements Codec {
     }
 
     @Override
-    public ByteArrayComparable regularBytes() {
+    public String regularBytes() {
         return BytePatterns.ofLength(width());
     }
 

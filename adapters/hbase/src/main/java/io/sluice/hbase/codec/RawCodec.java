@@ -8,8 +8,6 @@ import io.sluice.api.scan.ValueSet;
 import io.sluice.api.type.Binary;
 import io.sluice.api.type.DataType;
 import java.util.Arrays;
-import org.apache.hadoop.hbase.filter.BinaryPrefixComparator;
-import org.apache.hadoop.hbase.filter.ByteArrayComparable;
 
 /** Bytes as they are, or text in UTF-8, whose byte order is the order of its code points. */
 public record RawCodec(DataType type) implements Codec {
@@ -55,8 +53,8 @@ public record RawCodec(DataType type) implements Codec {
     }
 
     @Override
-    public ByteArrayComparable regularBytes() {
-        return isText() ? BytePatterns.matching(BytePatterns.UTF8) : new BinaryPrefixComparator(ByteRanges.NO_BYTES);
+    public String regularBytes() {
+        return isText() ? BytePatterns.UTF8 : ".*+";
     }
 
     private boolean isText() {

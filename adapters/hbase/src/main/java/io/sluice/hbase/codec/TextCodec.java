@@ -12,7 +12,6 @@ import io.sluice.formats.TextValues;
 import java.time.LocalDate;
 import java.util.List;
 import java.util.regex.Pattern;
-import org.apache.hadoop.hbase.filter.ByteArrayComparable;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -122,7 +121,7 @@ public record TextCodec(DataType type, Form form, int length) implements Codec {
     }
 
     @Override
-    public @Nullable ByteArrayComparable regularBytes() {
+    public @Nullable String regularBytes() {
         int digitsThatAlwaysFit =
                 switch (type.kind()) {
                     case TINYINT -> 2;
@@ -131,8 +130,6 @@ public record TextCodec(DataType type, Form form, int length) implements Codec {
                     case BIGINT -> 18;
                     default -> 0;
                 };
-        return digitsThatAlwaysFit == 0
-                ? null
-                : BytePatterns.matching("0|-?[1-9][0-9]{0," + (digitsThatAlwaysFit - 1) + "}");
+        return digitsThatAlwaysFit == 0 ? null : "0|-?[1-9][0-9]{0," + (digitsThatAlwaysFit - 1) + "}";
     }
 }

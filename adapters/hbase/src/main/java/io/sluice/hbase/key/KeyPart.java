@@ -80,6 +80,9 @@ public final class KeyPart {
         DataType type = mapping.type();
         Integer length = mapping.length();
         Codec codec = encoding.codec(type, length);
+        checkArgument(
+                !(encoding == Encoding.PHOENIX && type.kind() == Kind.BOOLEAN && mapping.descending()),
+                "Phoenix does not invert the bits of a descending BOOLEAN: map it as a binary TINYINT, where 0 is true");
         if (codec instanceof TextCodec) {
             checkArgument(!mapping.descending(), "a number or a time that is written as text cannot be descending");
             if (type.kind() == Kind.DATE || (type.isInteger() && length != null)) {

@@ -35,6 +35,7 @@ public record KeyPartMapping(
                 name,
                 Short.MAX_VALUE);
         checkArgument(delimiter == null || !delimiter.isEmpty(), "the delimiter of '%s' is empty", name);
+        checkArgument(!type.isNested(), "the key part '%s' cannot have the type %s", name, type);
         this.name = name;
         this.type = type;
         this.encoding = encoding;

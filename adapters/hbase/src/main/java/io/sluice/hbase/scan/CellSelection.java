@@ -1,25 +1,28 @@
 package io.sluice.hbase.scan;
 
-import com.google.common.collect.Range;
+import static java.nio.charset.StandardCharsets.ISO_8859_1;
+
 import io.sluice.api.scan.Constraint;
 import io.sluice.api.scan.ValueSet;
 import io.sluice.api.type.Binary;
+import io.sluice.hbase.codec.BytePatterns;
 import io.sluice.hbase.codec.ByteRanges;
 import io.sluice.hbase.codec.Cover;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.function.BiFunction;
+import java.util.regex.Pattern;
 import java.util.stream.Stream;
 import org.apache.hadoop.hbase.CompareOperator;
 import org.apache.hadoop.hbase.client.Scan;
 import org.apache.hadoop.hbase.filter.BinaryComparator;
-import org.apache.hadoop.hbase.filter.ByteArrayComparable;
 import org.apache.hadoop.hbase.filter.FamilyFilter;
 import org.apache.hadoop.hbase.filter.Filter;
 import org.apache.hadoop.hbase.filter.FilterList;
 import org.apache.hadoop.hbase.filter.FirstKeyOnlyFilter;
 import org.apache.hadoop.hbase.filter.KeyOnlyFilter;
 import org.apache.hadoop.hbase.filter.MultipleColumnPrefixFilter;
+import org.apache.hadoop.hbase.filter.QualifierFilter;
+import org.apache.hadoop.hbase.filter.RegexStringComparator;
 import org.apache.hadoop.hbase.filter.SingleColumnValueFilter;
 import org.jspecify.annotations.Nullable;
 
@@ -31,29 +34,38 @@ import org.jspecify.annotations.Nullable;
  *
  * @param everyCell whether other cells are wanted too
  */
-public record CellSelection(List<CellColumn> columns, Constraint constraint, boolean everyCell) implements Selection {
+public record CellSelection(List<CellColumn> columns, Constraint constraint, Statistics statistics, boolean everyCell)
+        implements Selection {
     /** Each is tried on each row. */
-    private static final int MAX_TESTS_OF_A_CELL = 32;
+    private static final int MAX_ALTERNATIVES = 200;
+
+    private static final int MAX_COMPARED_QUALIFIERS = 8;
+
+    /** Up to this, a row's other cells cost less to send than to filter out. */
+    private static final int SPARE_BYTES_IN_A_SCAN = 100;
+    /** More, because the server parses a copy of the filter for each get. */
+    private static final int SPARE_BYTES_IN_A_GET = 1000;
 
     static Scan keysOnly() {
         return new Scan().setFilter(new FilterList(new FirstKeyOnlyFilter(), new KeyOnlyFilter()));
     }
 
     @Override
-    public Scan scan(boolean dropsRows) {
-        if (columns.isEmpty() && !everyCell) {
-            return keysOnly();
-        }
+    public Scan scan(Use use) {
         Scan scan = new Scan();
         List<Filter> filters = new ArrayList<>();
-        if (dropsRows) {
+        if (use != Use.GETS) {
+            if (columns.isEmpty() && !everyCell) {
+                return keysOnly();
+            }
             columns.stream().flatMap(column -> Stream.ofNullable(test(column))).forEach(filters::add);
         }
         if (!everyCell) {
             if (columns.stream().anyMatch(column -> !valuesOf(column).includesNull())) {
                 nameCells(scan);
-            } else {
-                filters.add(cellsAndFirst());
+            } else if (statistics.bytesBeside(columns)
+                    > (use == Use.GETS ? SPARE_BYTES_IN_A_GET : SPARE_BYTES_IN_A_SCAN)) {
+                filters.add(columns.isEmpty() ? keysOnly().getFilter() : cellsAndFirst(use));
             }
         }
         return filters.isEmpty()
@@ -78,60 +90,44 @@ public record CellSelection(List<CellColumn> columns, Constraint constraint, boo
                 .forEach(map -> scan.addFamily(map.family().bytes()));
     }
 
-    private Filter cellsAndFirst() {
+    private Filter cellsAndFirst(Use use) {
         List<Filter> passed = new ArrayList<>(List.of(new FirstKeyOnlyFilter()));
-        List<byte[]> qualifiers = new ArrayList<>();
-        for (CellColumn column : columns) {
-            if (column.cell() == null) {
-                passed.add(new FamilyFilter(
-                        CompareOperator.EQUAL,
-                        new BinaryComparator(column.family().bytes())));
-            } else {
-                qualifiers.add(column.cell().qualifier().bytes());
+        columns.stream()
+                .filter(column -> column.cell() == null)
+                .forEach(map -> passed.add(new FamilyFilter(
+                        CompareOperator.EQUAL, new BinaryComparator(map.family().bytes()))));
+        byte[][] qualifiers = columns.stream()
+                .flatMap(column -> Stream.ofNullable(column.cell()))
+                .map(CellName::qualifier)
+                .distinct()
+                .map(Binary::bytes)
+                .toArray(byte[][]::new);
+        // The prefix filter looks qualifiers up, but seeks within the row, which is unsafe in reverse.
+        if (qualifiers.length > MAX_COMPARED_QUALIFIERS && use != Use.REVERSE_SCAN) {
+            passed.add(new MultipleColumnPrefixFilter(qualifiers));
+        } else {
+            for (byte[] qualifier : qualifiers) {
+                passed.add(new QualifierFilter(CompareOperator.EQUAL, new BinaryComparator(qualifier)));
             }
-        }
-        if (!qualifiers.isEmpty()) {
-            passed.add(new MultipleColumnPrefixFilter(qualifiers.stream()
-                    .map(Binary::new)
-                    .distinct()
-                    .map(Binary::bytes)
-                    .toArray(byte[][]::new)));
         }
         return new FilterList(FilterList.Operator.MUST_PASS_ONE, passed);
     }
 
-    /** Passes the rows whose cell may hold a wanted value, or may not decode. */
+    /** Passes the rows whose cell may hold a wanted value, or may not decode. One pattern is faster than a list. */
     private @Nullable Filter test(CellColumn column) {
         ValueSet values = valuesOf(column);
         CellName cell = column.cell();
-        ByteArrayComparable regular = values.isAll() ? null : column.codec().regularBytes();
+        String regular = values.isAll() ? null : column.codec().regularBytes();
         Cover cover = regular == null ? null : column.codec().coverWithNull(values);
         if (cell == null || regular == null || cover == null || cover.ranges().encloses(ByteRanges.ALL)) {
             return null;
         }
-        if (cover.size() > MAX_TESTS_OF_A_CELL) {
-            cover = cover.hull();
-        }
-        BiFunction<CompareOperator, ByteArrayComparable, Filter> comparison = (operator, operand) -> {
-            SingleColumnValueFilter filter = new SingleColumnValueFilter(
-                    cell.family().bytes(), cell.qualifier().bytes(), operator, operand);
-            filter.setFilterIfMissing(!values.includesNull());
-            return filter;
-        };
-        List<Filter> alternatives = new ArrayList<>();
-        cover.points()
-                .forEach(point ->
-                        alternatives.add(comparison.apply(CompareOperator.EQUAL, new BinaryComparator(point))));
-        for (Range<Binary> range : cover.ranges().asRanges()) {
-            Filter from =
-                    comparison.apply(CompareOperator.GREATER_OR_EQUAL, new BinaryComparator(ByteRanges.start(range)));
-            byte[] stop = ByteRanges.stop(range);
-            alternatives.add(
-                    stop == null
-                            ? from
-                            : new FilterList(from, comparison.apply(CompareOperator.LESS, new BinaryComparator(stop))));
-        }
-        alternatives.add(comparison.apply(CompareOperator.NOT_EQUAL, regular));
-        return new FilterList(FilterList.Operator.MUST_PASS_ONE, alternatives);
+        RegexStringComparator unwanted = new RegexStringComparator(
+                BytePatterns.outside(cover.size() > MAX_ALTERNATIVES ? cover.hull() : cover, regular), Pattern.DOTALL);
+        unwanted.setCharset(ISO_8859_1);
+        SingleColumnValueFilter filter = new SingleColumnValueFilter(
+                cell.family().bytes(), cell.qualifier().bytes(), CompareOperator.NOT_EQUAL, unwanted);
+        filter.setFilterIfMissing(!values.includesNull());
+        return filter;
     }
 }

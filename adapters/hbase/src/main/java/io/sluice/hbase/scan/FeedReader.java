@@ -4,6 +4,7 @@ import io.sluice.api.batch.Batch;
 import io.sluice.api.scan.QueryContext;
 import io.sluice.api.scan.SplitReader;
 import io.sluice.hbase.client.Feed;
+import java.util.function.ToIntFunction;
 import org.apache.hadoop.hbase.Cell;
 import org.apache.hadoop.hbase.client.Result;
 import org.jspecify.annotations.Nullable;
@@ -12,6 +13,11 @@ import org.jspecify.annotations.Nullable;
 public final class FeedReader implements SplitReader {
     public interface Decoder {
         Batch decode(Result[] results);
+
+        /** How many fetched records a result stands for. */
+        default int records(Result result) {
+            return result.mayHaveMoreCellsInRow() ? 0 : 1;
+        }
 
         /** The rows that were held back in case more of their cells followed. */
         default Batch finish() {
@@ -31,11 +37,11 @@ public final class FeedReader implements SplitReader {
         this.context = context;
     }
 
-    static void count(Result[] results, QueryContext context) {
+    static void count(Result[] results, ToIntFunction<Result> records, QueryContext context) {
         long rows = 0;
         long bytes = 0;
         for (Result result : results) {
-            rows += result.mayHaveMoreCellsInRow() ? 0 : 1;
+            rows += records.applyAsInt(result);
             for (Cell cell : result.rawCells()) {
                 bytes += cell.getSerializedSize();
             }
@@ -57,7 +63,7 @@ public final class FeedReader implements SplitReader {
         if (results.length == 0) {
             return Batch.EMPTY;
         }
-        count(results, context);
+        count(results, decoder::records, context);
         Batch batch = decoder.decode(results);
         // A bad row may yet be filtered out, so it does not count towards the limit.
         rowsWanted -= batch.size() - batch.badRows().size();

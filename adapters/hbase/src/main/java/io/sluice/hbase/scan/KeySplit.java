@@ -39,16 +39,12 @@ public sealed interface KeySplit extends Split {
 
     record Keys(List<Binary> keys) implements KeySplit {
         private static final int MAX_BATCH = 250;
-        private static final int SMALL_ROW_BYTES = 1024;
-        private static final int FEW_KEYS = 16;
 
         @Override
         public Feed open(Reading reading) {
             long rowBytes = reading.statistics().rowBytes();
             int batch = (int) Math.max(1, Math.min(MAX_BATCH, Batch.TARGET_BYTES / rowBytes));
-            // Each get carries its own copy of a filter, which costs more to parse than a small row does to send.
-            boolean filtered = keys.size() <= FEW_KEYS || rowBytes > SMALL_ROW_BYTES;
-            return new GetFeed(reading.table(), filtered ? reading.selection().scan(false) : new Scan(), keys, batch);
+            return new GetFeed(reading.table(), reading.selection().scan(Selection.Use.GETS), keys, batch);
         }
     }
 
@@ -57,7 +53,10 @@ public sealed interface KeySplit extends Split {
 
         @Override
         public Feed open(Reading reading) {
-            Scan template = reading.selection().scan(true).setReversed(reversed).setCacheBlocks(reading.small());
+            Scan template = reading.selection()
+                    .scan(reversed ? Selection.Use.REVERSE_SCAN : Selection.Use.SCAN)
+                    .setReversed(reversed)
+                    .setCacheBlocks(reading.small());
             int expectedRows = reading.limit() >= Integer.MAX_VALUE
                     ? ScanFeed.NO_LIMIT
                     : Ints.saturatedCast(Math.max(1, reading.limit()));

@@ -4,10 +4,12 @@ import org.apache.hadoop.hbase.client.Scan;
 
 /** Which cells to ask the region servers for. */
 public interface Selection {
-    /**
-     * A new scan with the families and filters set.
-     *
-     * @param dropsRows whether it is worth having the servers test rows too
-     */
-    Scan scan(boolean dropsRows);
+    enum Use {
+        GETS,
+        SCAN,
+        REVERSE_SCAN
+    }
+
+    /** A new scan with the families and filters set. */
+    Scan scan(Use use);
 }

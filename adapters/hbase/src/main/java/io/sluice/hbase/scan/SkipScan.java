@@ -94,7 +94,7 @@ final class SkipScan extends AbstractIterator<RangeSet<Binary>> {
                 if (results == null) {
                     break;
                 }
-                FeedReader.count(results, reading.context());
+                FeedReader.count(results, result -> 1, reading.context());
                 for (Result result : results) {
                     keys.add(result.getRow());
                 }

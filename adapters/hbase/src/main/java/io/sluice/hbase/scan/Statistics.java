@@ -17,15 +17,25 @@ import java.util.stream.IntStream;
  *
  * @param regionStarts in order, from the empty key
  * @param rowBytes of an average row, with its cells' keys
+ * @param cellBytes how many of those belong to each cell, for a bounded number of cells
  */
-public record Statistics(List<Binary> regionStarts, long rows, long rowBytes) {
-    public static final Statistics UNKNOWN = new Statistics(List.of(new Binary(ByteRanges.NO_BYTES)), 0, 1);
+public record Statistics(List<Binary> regionStarts, long rows, long rowBytes, Map<CellName, Long> cellBytes) {
+    public static final Statistics UNKNOWN = new Statistics(List.of(new Binary(ByteRanges.NO_BYTES)), 0, 1, Map.of());
 
     /** A scan of more would push other applications' blocks out of the region servers' cache. */
     private static final long MAX_CACHED_BYTES = 16 << 20;
 
     private static final double SHARE_OF_A_VALUE = 0.05;
     private static final double SHARE_OF_A_RANGE = 0.3;
+
+    /** How much of an average row these columns leave unread. */
+    long bytesBeside(List<CellColumn> columns) {
+        long unread = rowBytes;
+        for (CellColumn column : columns) {
+            unread -= column.cell() == null ? 0 : cellBytes.getOrDefault(column.cell(), 0L);
+        }
+        return unread;
+    }
 
     public boolean isFew(long rowCount) {
         return rowCount <= MAX_CACHED_BYTES / rowBytes;
