@@ -56,7 +56,7 @@ class BoundariesTest {
 
     @Test
     void theEngineKnowsNoStoreAndNoFrontEnd() {
-        forbid(ENGINE, KAFKA, HBASE, FORMATS, of(SERVER, "org.eclipse.jetty.."));
+        forbid(ENGINE, KAFKA, HBASE, of(SERVER, "org.eclipse.jetty.."));
     }
 
     @Test

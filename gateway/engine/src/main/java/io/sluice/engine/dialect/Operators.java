@@ -44,8 +44,11 @@ import org.jspecify.annotations.Nullable;
  * their functions parse XML or geometry from the user.
  */
 public final class Operators {
-    public static final SqlOperator NOW = SqlBasicFunction.create("NOW", ReturnTypes.TIMESTAMP, OperandTypes.NILADIC)
+    private static final SqlOperator NOW = SqlBasicFunction.create("NOW", ReturnTypes.TIMESTAMP, OperandTypes.NILADIC)
             .withDynamic(true);
+
+    public static final SqlOperator JSON =
+            text("JSON", a -> JsonText.field((String) a[0], (String) a[1]), CHARACTER, CHARACTER);
 
     static final SqlOperator ROUND_SECONDS = new ScalarFunction(
             "$ROUND_SECONDS",
@@ -75,7 +78,7 @@ public final class Operators {
             TO_DECIMAL,
             TRY_DECIMAL,
             text("HEADER", a -> Headers.last((List<?>) a[0], (String) a[1]), ARRAY, CHARACTER),
-            text("JSON", a -> JsonText.field((String) a[0], (String) a[1]), CHARACTER, CHARACTER),
+            JSON,
             text("JSONS", a -> JsonText.fieldOfEach((String) a[0], (String) a[1]), CHARACTER, CHARACTER),
             text("LEFT", a -> Texts.left((String) a[0], (Long) a[1]), CHARACTER, INTEGER),
             text("RIGHT", a -> Texts.right((String) a[0], (Long) a[1]), CHARACTER, INTEGER),

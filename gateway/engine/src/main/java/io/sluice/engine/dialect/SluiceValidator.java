@@ -3,6 +3,7 @@ package io.sluice.engine.dialect;
 import io.sluice.api.Column;
 import io.sluice.api.type.DataType;
 import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
@@ -21,6 +22,7 @@ import org.apache.calcite.sql.SqlNode;
 import org.apache.calcite.sql.SqlNodeList;
 import org.apache.calcite.sql.SqlSelect;
 import org.apache.calcite.sql.SqlUtil;
+import org.apache.calcite.sql.fun.SqlCase;
 import org.apache.calcite.sql.parser.SqlParserPos;
 import org.apache.calcite.sql.util.SqlBasicVisitor;
 import org.apache.calcite.sql.validate.SelectScope;
@@ -45,6 +47,7 @@ public final class SluiceValidator extends SqlValidatorImpl {
             .withTypeCoercionFactory(Coercion::new);
 
     private final List<String> columnNames;
+    private final Map<Integer, RelDataType> inferredTypes = new HashMap<>();
 
     /** The names are those of all columns of the statement's tables. */
     public SluiceValidator(SqlValidatorCatalogReader catalog, List<String> columnNames) {
@@ -75,8 +78,25 @@ public final class SluiceValidator extends SqlValidatorImpl {
     /** A parameter whose place gives it no type is text, until a value says otherwise. */
     @Override
     protected void inferUnknownTypes(RelDataType inferredType, SqlValidatorScope scope, SqlNode node) {
-        boolean untyped = node instanceof SqlDynamicParam && inferredType.equals(unknownType);
-        super.inferUnknownTypes(untyped ? Types.toCalcite(DataType.VARCHAR) : inferredType, scope, node);
+        if (node instanceof SqlDynamicParam parameter) {
+            RelDataType type = inferredType.equals(unknownType) ? Types.toCalcite(DataType.VARCHAR) : inferredType;
+            super.inferUnknownTypes(inferredTypes.computeIfAbsent(parameter.getIndex(), index -> type), scope, node);
+            return;
+        }
+        if (node instanceof SqlCase choice) {
+            // COALESCE is by now a CASE that tests a parameter and then returns it. The other results decide its type.
+            List<SqlNode> results = new ArrayList<>(choice.getThenOperands());
+            results.add(Objects.requireNonNull(choice.getElseOperand()));
+            results.replaceAll(
+                    result -> result.getKind() == SqlKind.CAST_NOT_NULL ? ((SqlCall) result).operand(0) : result);
+            results.stream()
+                    .filter(result -> !(result instanceof SqlDynamicParam) && !SqlUtil.isNullLiteral(result, false))
+                    .findFirst()
+                    .ifPresent(typed -> results.stream()
+                            .filter(SqlDynamicParam.class::isInstance)
+                            .forEach(result -> inferUnknownTypes(deriveType(scope, typed), scope, result)));
+        }
+        super.inferUnknownTypes(inferredType, scope, node);
     }
 
     @Override

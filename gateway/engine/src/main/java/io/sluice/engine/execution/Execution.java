@@ -3,7 +3,10 @@ package io.sluice.engine.execution;
 import io.sluice.api.batch.Batch;
 import io.sluice.api.scan.SplitReader;
 import io.sluice.api.type.DataType;
+import java.time.Duration;
+import java.time.Instant;
 import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -42,6 +45,15 @@ public final class Execution {
         this.threads = threads;
         this.memory = memory;
         this.outerRows = outerRows;
+    }
+
+    /** For asking operators for their estimates while a query is planned. Every parameter is NULL. */
+    public static Execution forEstimates(int parameterCount) {
+        return new Execution(
+                new QueryState(Settings.defaults(Duration.ofDays(1)), 1),
+                new Bindings(Arrays.asList(new Object[parameterCount]), Instant.now(), "", null),
+                Runnable::run,
+                new Memory(0));
     }
 
     /** The caller closes the new execution's memory. */

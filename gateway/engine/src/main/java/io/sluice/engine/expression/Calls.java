@@ -44,6 +44,7 @@ final class Calls {
                 .or(() -> Optional.ofNullable(SessionValues.of(call)))
                 .or(() -> Optional.ofNullable(arithmetic(call)))
                 .or(() -> Optional.ofNullable(text(call)))
+                .or(() -> Optional.ofNullable(JsonCalls.of(call)))
                 .or(() -> Optional.ofNullable(other(call)))
                 .orElseGet(() -> CalciteCalls.of(call));
     }
@@ -141,11 +142,6 @@ final class Calls {
                 Object result = function.code().apply(x);
                 return result instanceof Number && Numbers.isNumeric(type) ? Numbers.convert(result, type) : result;
             });
-        }
-        if (call.getOperator().equals(SqlStdOperatorTable.JSON_VALUE) && !SqlTypeUtil.isCharacter(call.getType())) {
-            // Calcite would cast the Java object, and so fail on "7" RETURNING INTEGER.
-            RexNode text = call.clone(Types.toCalcite(DataType.VARCHAR), operands);
-            return Expressions.of(SluiceRexBuilder.INSTANCE.makeAbstractCast(call.getType(), text, false));
         }
         if (call.getOperator().equals(SqlStdOperatorTable.MINUS_DATE)
                 && operands.stream().anyMatch(operand -> SqlTypeUtil.isDate(operand.getType()))

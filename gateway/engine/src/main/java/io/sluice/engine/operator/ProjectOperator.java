@@ -1,10 +1,13 @@
 package io.sluice.engine.operator;
 
 import com.google.common.collect.Lists;
+import com.google.common.primitives.Longs;
 import io.sluice.api.batch.BadRow;
 import io.sluice.api.batch.Batch;
 import io.sluice.api.batch.Vector;
 import io.sluice.api.batch.VectorBuilder;
+import io.sluice.api.scan.ValueSet;
+import io.sluice.api.type.Binary;
 import io.sluice.api.type.DataType;
 import io.sluice.engine.dialect.Types;
 import io.sluice.engine.execution.BadRows;
@@ -15,9 +18,13 @@ import io.sluice.engine.expression.ColumnValue;
 import io.sluice.engine.expression.Evaluator;
 import io.sluice.engine.expression.Expression;
 import io.sluice.engine.expression.Expressions;
+import java.math.BigDecimal;
 import java.util.ArrayList;
 import java.util.BitSet;
 import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Optional;
 import java.util.function.UnaryOperator;
 import org.apache.calcite.rex.RexCall;
 import org.apache.calcite.rex.RexInputRef;
@@ -27,10 +34,29 @@ import org.apache.calcite.sql.type.SqlTypeUtil;
 
 /** Computes columns. One that is only passed on keeps its vector. */
 public record ProjectOperator(Operator input, List<Output> outputs, String text) implements Operator {
-    /** The source is the input column that has the same values, or -1. */
-    public record Output(Expression expression, DataType type, BitSet inputs, int source) {
+    /**
+     * One column.
+     *
+     * @param source the input column that has the same values, or -1
+     * @param castFrom the integer column that this is the text or the decimal of, or -1
+     */
+    public record Output(Expression expression, DataType type, BitSet inputs, int source, int castFrom) {
         public static Output of(RexNode node) {
-            return new Output(Expressions.of(node), Types.of(node.getType()), Expressions.inputs(node), source(node));
+            return new Output(
+                    Expressions.of(node),
+                    Types.of(node.getType()),
+                    Expressions.inputs(node),
+                    source(node),
+                    castFrom(node));
+        }
+
+        private static int castFrom(RexNode node) {
+            if (!node.isA(SqlKind.CAST)) {
+                return -1;
+            }
+            RexNode operand = ((RexCall) node).getOperands().get(0);
+            boolean canBeUndone = SqlTypeUtil.isCharacter(node.getType()) || SqlTypeUtil.isDecimal(node.getType());
+            return canBeUndone && SqlTypeUtil.isIntType(operand.getType()) ? source(operand) : -1;
         }
 
         private static int source(RexNode node) {
@@ -50,14 +76,14 @@ public record ProjectOperator(Operator input, List<Output> outputs, String text)
 
     @Override
     public Stage start(Execution execution, Demand demand) {
-        Stage below = input.start(execution, demand.through(this::place));
+        Stage below = input.start(execution, onInput(demand));
         UnaryOperator<Partition> step = partition -> partition.map(batch -> project(batch, execution));
         return Stage.mapping(() -> text.isEmpty() ? "" : "Project " + text, below, step);
     }
 
     @Override
     public double estimateRows(Execution execution, Demand demand) {
-        return input.estimateRows(execution, demand.through(this::place));
+        return input.estimateRows(execution, onInput(demand));
     }
 
     @Override
@@ -67,8 +93,29 @@ public record ProjectOperator(Operator input, List<Output> outputs, String text)
 
     @Override
     public boolean isKeyedBy(List<Integer> columns) {
-        return input.isKeyedBy(
-                columns.stream().map(this::place).filter(place -> place >= 0).toList());
+        return input.isKeyedBy(columns.stream()
+                .map(column -> Math.max(place(column), outputs.get(column).castFrom()))
+                .filter(place -> place >= 0)
+                .toList());
+    }
+
+    private Demand onInput(Demand demand) {
+        Demand result = demand.through(this::place);
+        for (Map.Entry<Integer, ValueSet> wanted : demand.values().entrySet()) {
+            int column = outputs.get(wanted.getKey()).castFrom();
+            Optional<List<Comparable<?>>> points = wanted.getValue().points();
+            if (column >= 0 && points.isPresent() && !wanted.getValue().includesNull()) {
+                List<Long> integers = points.get().stream()
+                        .map(point -> point instanceof Binary text
+                                ? text.asText()
+                                : ((BigDecimal) point).toBigInteger().toString())
+                        .map(Longs::tryParse)
+                        .filter(Objects::nonNull)
+                        .toList();
+                result = result.and(Map.of(column, ValueSet.of(integers)));
+            }
+        }
+        return result;
     }
 
     private int place(int output) {

@@ -1,15 +1,24 @@
 package io.sluice.engine.plan;
 
 import io.sluice.engine.dialect.SluiceRexBuilder;
+import io.sluice.engine.execution.Execution;
+import io.sluice.engine.operator.Demand;
 import java.util.List;
 import org.apache.calcite.plan.RelOptCluster;
 import org.apache.calcite.plan.RelOptRule;
 import org.apache.calcite.plan.hep.HepPlanner;
 import org.apache.calcite.plan.hep.HepProgram;
+import org.apache.calcite.rel.RelHomogeneousShuttle;
 import org.apache.calcite.rel.RelNode;
+import org.apache.calcite.rel.core.Filter;
+import org.apache.calcite.rel.core.Join;
 import org.apache.calcite.rel.core.RelFactories;
 import org.apache.calcite.rel.rules.CoreRules;
+import org.apache.calcite.rex.RexCall;
 import org.apache.calcite.rex.RexExecutor;
+import org.apache.calcite.rex.RexNode;
+import org.apache.calcite.rex.RexShuttle;
+import org.apache.calcite.rex.RexUtil;
 import org.apache.calcite.sql2rel.TopDownGeneralDecorrelator;
 
 /** Rewrites that are always worth making: subqueries become joins, and filters move towards the scans. */
@@ -46,12 +55,34 @@ final class Optimizer {
         return RelOptCluster.create(planner, SluiceRexBuilder.INSTANCE);
     }
 
-    static RelNode optimize(RelNode query) {
+    static RelNode optimize(RelNode query, int parameterCount) {
         RelNode plan = apply(SUBQUERIES, query);
         // The older RelDecorrelator loses rows whose correlated value is NULL.
         plan = TopDownGeneralDecorrelator.decorrelateQuery(
                 plan, RelFactories.LOGICAL_BUILDER.create(plan.getCluster(), null));
-        return apply(FILTERS_DOWN, apply(TO_BASIC_OPERATORS, plan));
+        plan = apply(FILTERS_DOWN, pullFactors(apply(TO_BASIC_OPERATORS, plan)));
+        // A NULL matches no row, so a condition on a parameter counts as very selective, as it nearly always is.
+        Execution estimating = Execution.forEstimates(parameterCount);
+        return JoinOrder.reorder(
+                plan, step -> OperatorPlanner.plan(step, List.of()).estimateRows(estimating, Demand.ALL));
+    }
+
+    /** Turns {@code (a AND b) OR (a AND c)} into {@code a AND (b OR c)}, where {@code a} can be a join's key. */
+    private static RelNode pullFactors(RelNode plan) {
+        return plan.accept(new RelHomogeneousShuttle() {
+            @Override
+            public RelNode visit(RelNode other) {
+                RelNode step = super.visit(other);
+                return step instanceof Filter || step instanceof Join
+                        ? step.accept(new RexShuttle() {
+                            @Override
+                            public RexNode visitCall(RexCall condition) {
+                                return RexUtil.pullFactors(SluiceRexBuilder.INSTANCE, condition);
+                            }
+                        })
+                        : step;
+            }
+        });
     }
 
     private static RelNode apply(List<RelOptRule> rules, RelNode plan) {

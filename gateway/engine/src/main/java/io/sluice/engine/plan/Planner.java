@@ -75,7 +75,7 @@ public record Planner(UserCatalog catalog, @Nullable String defaultSchema) {
             RelOptCluster cluster = Optimizer.newCluster();
             RelRoot root = new SqlToRelConverter(null, validator, reader, cluster, Operators.CONVERTLETS, CONVERSION)
                     .convertQuery(validated, false, true);
-            RelNode optimized = Optimizer.optimize(root.rel);
+            RelNode optimized = Optimizer.optimize(root.rel, parameters.size());
             List<RexNode> outputs = new ArrayList<>();
             List<ResultColumn> columns = new ArrayList<>();
             root.fields.forEach((index, name) -> {
