@@ -38,6 +38,7 @@
     <maven.compiler.release>17</maven.compiler.release>
 
     <avatica.version>1.28.0</avatica.version>
+    <avro.version>1.12.2</avro.version>
     <awaitility.version>4.3.0</awaitility.version>
     <caffeine.version>3.2.4</caffeine.version>
     <calcite.version>1.42.0</calcite.version>
@@ -47,6 +48,7 @@
     <jetty.version>12.1.15</jetty.version>
     <kafka.version>4.3.2</kafka.version>
     <picocli.version>4.7.7</picocli.version>
+    <protobuf.version>3.25.8</protobuf.version>
     <slf4j.version>2.0.20</slf4j.version>
 
     <!-- 2.42.0 is the last Error Prone that runs on Java 17. -->

@@ -1,0 +1,185 @@
+package io.sluice.formats.schema;
+
+import static io.sluice.formats.json.DebeziumJsonFormat.OPERATION;
+
+import io.sluice.api.Column;
+import io.sluice.api.ErrorCode;
+import io.sluice.api.SluiceException;
+import io.sluice.api.batch.VectorBuilder;
+import io.sluice.api.type.Binary;
+import io.sluice.api.type.DataType;
+import io.sluice.formats.Decoder;
+import io.sluice.formats.Fault;
+import io.sluice.formats.Format;
+import java.util.ArrayList;
+import java.util.Collection;
+import java.util.Comparator;
+import java.util.IdentityHashMap;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Set;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/** Records that were each written with a schema. The columns are those of all the schemas that have been seen. */
+public final class SchemaFormat implements Format {
+    static final int MAX_SCHEMAS = 1000;
+
+    private final Framing framing;
+    private final List<Column> declared;
+    private final boolean asChanges;
+    private final List<WriterSchema> versions;
+    private final List<Column> columns;
+    private final @Nullable String typeColumn;
+
+    /**
+     * @param declared the columns, or none to take them from the schemas
+     * @param asChanges whether the records are Debezium's change events
+     */
+    public SchemaFormat(Framing framing, List<Column> declared, boolean asChanges) {
+        this(framing, declared, asChanges, framing.known());
+    }
+
+    private SchemaFormat(Framing framing, List<Column> declared, boolean asChanges, Collection<WriterSchema> schemas) {
+        if (schemas.size() > MAX_SCHEMAS) {
+            throw new SluiceException(
+                    ErrorCode.LIMIT_EXCEEDED, "The records of one table have more than " + MAX_SCHEMAS + " schemas");
+        }
+        this.framing = framing;
+        this.declared = List.copyOf(declared);
+        this.asChanges = asChanges;
+        this.versions = schemas.stream()
+                .sorted(Comparator.comparingInt(WriterSchema::id))
+                .toList();
+        List<Column> all = new ArrayList<>(
+                declared.isEmpty()
+                        ? Widening.merge(versions.stream().flatMap(schema -> view(schema).columns(versions).stream()))
+                        : declared);
+        typeColumn = hasSeveralTypes() ? freeName(all) : null;
+        if (typeColumn != null) {
+            all.add(new Column(typeColumn, DataType.VARCHAR, Column.Role.METADATA, "The name of the record's type"));
+        }
+        if (asChanges) {
+            all.add(OPERATION);
+        }
+        this.columns = List.copyOf(all);
+    }
+
+    @Override
+    public List<Column> columns() {
+        return columns;
+    }
+
+    /** Whether records are one value each, such as a string, which is the only column. */
+    public boolean isSingleValue() {
+        return declared.isEmpty()
+                && columns.size() == 1
+                && versions.stream().allMatch(schema -> schema.typeName().isEmpty());
+    }
+
+    @Override
+    public SchemaFormat learn(List<byte[]> records) {
+        Set<WriterSchema> found = new LinkedHashSet<>(versions);
+        Framing selector = framing.forOneThread();
+        Input input = new Input();
+        for (byte[] record : records) {
+            try {
+                found.addAll(
+                        selector.select(input.reset(record, 0, record.length)).alternatives());
+            } catch (BadData unreadable) {
+                // A query that reaches the record reports it.
+            }
+        }
+        return found.size() == versions.size() ? this : new SchemaFormat(framing, declared, asChanges, found);
+    }
+
+    @Override
+    public Decoder decoder(List<Column> wanted) {
+        return new Dispatcher(wanted);
+    }
+
+    private WriterSchema view(WriterSchema schema) {
+        return asChanges ? schema.changes() : schema;
+    }
+
+    private boolean hasSeveralTypes() {
+        return versions.stream()
+                        .map(WriterSchema::typeName)
+                        .filter(name -> !name.isEmpty())
+                        .distinct()
+                        .count()
+                > 1;
+    }
+
+    private static String freeName(List<Column> taken) {
+        return Stream.iterate("_type", name -> "_" + name)
+                .filter(name -> taken.stream().noneMatch(column -> column.name().equals(name)))
+                .findFirst()
+                .orElseThrow();
+    }
+
+    private boolean wouldWiden(WriterSchema schema) {
+        if (versions.contains(schema)) {
+            return false;
+        }
+        Set<WriterSchema> more = new LinkedHashSet<>(versions);
+        more.addAll(schema.alternatives());
+        return !new SchemaFormat(framing, declared, asChanges, more).columns.equals(columns);
+    }
+
+    private record Plan(WriterSchema schema, Binary typeName, Decoder decoder, boolean isNews) {}
+
+    /** Compiles a plan for each schema that it meets. */
+    private final class Dispatcher implements Decoder {
+        private final Framing selector = framing.forOneThread();
+        private final Input input = new Input();
+        private final IdentityHashMap<WriterSchema, Plan> plans = new IdentityHashMap<>();
+        private final ExtraColumn wanted;
+        private @Nullable Plan last;
+        private boolean hasNews;
+
+        Dispatcher(List<Column> columns) {
+            wanted = new ExtraColumn(columns, column -> column.name().equals(typeColumn));
+        }
+
+        @Override
+        public @Nullable Fault decode(byte[] data, int start, int end, VectorBuilder[] builders) {
+            hasNews = false;
+            if (start == end && !framing.readsEmptyRecords()) {
+                Misfits.appendNulls(builders);
+                return null;
+            }
+            WriterSchema schema;
+            try {
+                schema = selector.select(input.reset(data, start, end));
+            } catch (BadData bad) {
+                return Fault.ofRecord(builders, Misfits.nextRow(builders), bad.reason());
+            }
+            Plan plan = last;
+            if (plan == null || plan.schema != schema) {
+                plan = planFor(schema);
+                last = plan;
+            }
+            hasNews = plan.isNews;
+            return wanted.decode(plan.typeName.bytes(), plan.decoder, input.data, input.position, input.end, builders);
+        }
+
+        @Override
+        public boolean hasNews() {
+            return hasNews;
+        }
+
+        private Plan planFor(WriterSchema schema) {
+            if (plans.size() > MAX_SCHEMAS) {
+                plans.clear();
+            }
+            return plans.computeIfAbsent(
+                    schema,
+                    key -> new Plan(
+                            schema,
+                            Binary.ofText(schema.typeName()),
+                            view(schema).decoder(wanted.fields, versions, !declared.isEmpty()),
+                            wouldWiden(schema)));
+        }
+    }
+}
