@@ -3,6 +3,7 @@ package io.sluice.kafka;
 import static com.google.common.base.Preconditions.checkArgument;
 import static java.util.Objects.requireNonNullElse;
 
+import io.sluice.formats.registry.RegistrySettings;
 import io.sluice.kafka.client.ClientSettings;
 import java.time.Duration;
 import java.util.HashMap;
@@ -16,6 +17,7 @@ import org.jspecify.annotations.Nullable;
 public record KafkaConfiguration(
         String bootstrapServers,
         @Nullable Boolean writable,
+        @Nullable RegistrySettings schemaRegistry,
         Map<String, String> properties,
         Map<String, TableConfiguration> tables,
         List<String> include,

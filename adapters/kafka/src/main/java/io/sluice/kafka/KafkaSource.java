@@ -8,9 +8,11 @@ import io.sluice.api.ErrorCode;
 import io.sluice.api.SluiceException;
 import io.sluice.api.Source;
 import io.sluice.api.Table;
+import io.sluice.formats.registry.SchemaRegistry;
 import io.sluice.kafka.client.Cluster;
 import io.sluice.kafka.client.ClusterCheck;
 import java.time.Duration;
+import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;
 import java.util.Map;
@@ -30,6 +32,7 @@ final class KafkaSource implements Source {
     final Cluster cluster;
 
     private final KafkaConfiguration configuration;
+    private final @Nullable SchemaRegistry registry;
     private final Predicate<String> isShown;
     private final Set<String> declaredTopics;
     private final Map<String, Table> systemTables;
@@ -39,6 +42,9 @@ final class KafkaSource implements Source {
     KafkaSource(String schemaName, KafkaConfiguration configuration) {
         this.configuration = configuration;
         this.cluster = new Cluster(configuration.clientSettings(schemaName));
+        this.registry = configuration.schemaRegistry() == null
+                ? null
+                : new SchemaRegistry(configuration.schemaRegistry(), configuration.timeout());
         this.isShown = matcher(configuration.include())
                 .and(matcher(configuration.exclude()).negate());
         this.declaredTopics = configuration.tables().entrySet().stream()
@@ -87,9 +93,9 @@ final class KafkaSource implements Source {
             return Optional.empty();
         }
         TableConfiguration table = configuration.tables().getOrDefault(name, TableConfiguration.DEFAULT);
+        String topicName = requireNonNullElse(table.topic(), name);
         Topic topic = topics.computeIfAbsent(
-                name,
-                key -> new Topic(cluster, requireNonNullElse(table.topic(), name), table, new TopicFormats(table)));
+                name, key -> new Topic(cluster, topicName, table, new TopicFormats(topicName, table, registry)));
         try {
             return Optional.of(widely ? topic.search() : topic.table());
         } catch (SluiceException e) {
@@ -119,7 +125,11 @@ final class KafkaSource implements Source {
 
     @Override
     public List<String> check() {
-        return new ClusterCheck(cluster).run(declaredTopics, isShown);
+        List<String> problems = new ArrayList<>(new ClusterCheck(cluster).run(declaredTopics, isShown));
+        if (registry != null) {
+            problems.addAll(registry.check());
+        }
+        return problems;
     }
 
     @Override

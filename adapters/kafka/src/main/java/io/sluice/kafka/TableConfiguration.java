@@ -4,6 +4,8 @@ import static com.google.common.base.Preconditions.checkArgument;
 import static java.util.Objects.requireNonNullElse;
 
 import io.sluice.api.type.DataType;
+import io.sluice.formats.csv.CsvDialect;
+import java.nio.file.Path;
 import java.time.Duration;
 import java.util.Collection;
 import java.util.List;
@@ -14,6 +16,9 @@ import org.jspecify.annotations.Nullable;
 public record TableConfiguration(
         @Nullable String topic,
         @Nullable String format,
+        @Nullable Path schemaFile,
+        @Nullable String message,
+        @Nullable CsvDialect csv,
         @Nullable String mode,
         @Nullable String envelope,
         List<ColumnConfiguration> columns,
@@ -21,7 +26,7 @@ public record TableConfiguration(
         @Nullable Duration maxTimestampSkew,
         @Nullable String partitioner) {
     static final TableConfiguration DEFAULT =
-            new TableConfiguration(null, null, null, null, List.of(), null, null, null);
+            new TableConfiguration(null, null, null, null, null, null, null, List.of(), null, null, null);
 
     public record ColumnConfiguration(String name, DataType type) {
         public ColumnConfiguration {
@@ -31,10 +36,14 @@ public record TableConfiguration(
     }
 
     public record KeyConfiguration(
-            @Nullable String format, @Nullable DataType type) {
+            @Nullable String format,
+            @Nullable DataType type,
+            @Nullable Path schemaFile,
+            @Nullable String message) {
         public KeyConfiguration {
             checkOneOf("the key's format", format, TopicFormats.KEY_FORMATS);
             TopicFormats.checkKey(format, type);
+            TopicFormats.checkFile(format, schemaFile, message);
         }
     }
 
@@ -50,6 +59,8 @@ public record TableConfiguration(
                 columns.stream().map(ColumnConfiguration::name).distinct().count() == columns.size(),
                 "two columns have the same name");
         TopicFormats.checkValue(format, !columns.isEmpty() || "debezium".equals(envelope));
+        TopicFormats.checkFile(format, schemaFile, message);
+        TopicFormats.checkCsv(format, csv, columns, "debezium".equals(envelope));
         checkArgument(
                 maxTimestampSkew == null || !maxTimestampSkew.isNegative(), "max-timestamp-skew cannot be negative");
     }

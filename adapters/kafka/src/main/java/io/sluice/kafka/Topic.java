@@ -85,7 +85,7 @@ final class Topic {
         Format key = hasSeenKeys ? formats.widenKey(known.layout.key, samples.keys()) : formats.key(samples.keys());
         Layout layout = new Layout(key, formats.widenValue(known.layout.value, samples.values()));
         note(samples);
-        if (!layout.columns.equals(known.layout.columns)) {
+        if (!layout.columns.equals(known.layout.columns) || TopicFormats.isReplaced(known.layout, layout)) {
             table = new TopicTable(this, id, layout, configuration.isLatest());
         }
     }

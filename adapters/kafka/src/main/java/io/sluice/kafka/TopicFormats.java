@@ -1,6 +1,7 @@
 package io.sluice.kafka;
 
 import static com.google.common.base.Preconditions.checkArgument;
+import static java.util.Objects.requireNonNullElse;
 
 import io.sluice.api.Column;
 import io.sluice.api.type.DataType;
@@ -10,8 +11,17 @@ import io.sluice.formats.RowFormat;
 import io.sluice.formats.ScalarFormat;
 import io.sluice.formats.ScalarFormat.Encoding;
 import io.sluice.formats.TextValues;
-import io.sluice.formats.json.DebeziumJsonFormat;
+import io.sluice.formats.csv.CsvDialect;
+import io.sluice.formats.csv.CsvFormat;
 import io.sluice.formats.json.JsonFormat;
+import io.sluice.formats.registry.Detection;
+import io.sluice.formats.registry.SchemaFile;
+import io.sluice.formats.registry.SchemaRegistry;
+import io.sluice.formats.schema.OneColumnFormat;
+import io.sluice.formats.schema.SchemaFormat;
+import io.sluice.kafka.TableConfiguration.ColumnConfiguration;
+import io.sluice.kafka.TableConfiguration.KeyConfiguration;
+import java.nio.file.Path;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
@@ -20,8 +30,8 @@ import org.jspecify.annotations.Nullable;
  * key's format has the single column {@code _key}.
  */
 final class TopicFormats {
-    static final List<String> VALUE_FORMATS = List.of("json", "text", "bytes");
-    static final List<String> KEY_FORMATS = List.of("text", "bytes", "binary", "json");
+    static final List<String> VALUE_FORMATS = List.of("json", "avro", "protobuf", "csv", "text", "bytes");
+    static final List<String> KEY_FORMATS = List.of("text", "bytes", "binary", "json", "avro", "protobuf");
 
     private static final String KEY = Metadata.KEY.columnName();
     private static final ScalarFormat TEXT_KEY = new ScalarFormat(KEY, DataType.VARCHAR, Encoding.TEXT);
@@ -31,9 +41,52 @@ final class TopicFormats {
     private static final int JSON_SHARE = 4;
 
     private final TableConfiguration table;
+    private final SchemaFormats valueSchemas;
+    private final SchemaFormats keySchemas;
 
-    TopicFormats(TableConfiguration table) {
+    /** Whether the values' format was chosen with no value to go by. */
+    private volatile boolean isGuess;
+
+    TopicFormats(String topic, TableConfiguration table, @Nullable SchemaRegistry registry) {
         this.table = table;
+        this.valueSchemas = new SchemaFormats(
+                registry,
+                "the values of topic '" + topic + "'",
+                table.format(),
+                fileOf(table.format(), table.schemaFile(), table.message()),
+                declaredColumns(table.columns()),
+                table.isDebezium());
+        KeyConfiguration key = requireNonNullElse(table.key(), new KeyConfiguration(null, null, null, null));
+        this.keySchemas = new SchemaFormats(
+                registry,
+                "the keys of topic '" + topic + "'",
+                key.format(),
+                fileOf(key.format(), key.schemaFile(), key.message()),
+                key.type() == null ? List.of() : RowFormat.columnsOf(key.type()),
+                false);
+    }
+
+    /** Whether the same columns are now read in another way: in another format, or with another schema's defaults. */
+    static boolean isReplaced(Layout before, Layout after) {
+        return before.value.getClass() != after.value.getClass()
+                || (after.value instanceof SchemaFormat && !after.value.equals(before.value))
+                || before.key.getClass() != after.key.getClass();
+    }
+
+    static void checkFile(@Nullable String format, @Nullable Path file, @Nullable String message) {
+        checkArgument(file != null || message == null, "message names a type in a schema-file, which is missing");
+        if (file != null) {
+            var unused = new SchemaFile(file, format, message).read();
+        }
+    }
+
+    static void checkCsv(
+            @Nullable String format, @Nullable CsvDialect csv, List<ColumnConfiguration> columns, boolean isDebezium) {
+        checkArgument(csv == null || "csv".equals(format), "the key csv needs format: csv");
+        if ("csv".equals(format)) {
+            checkArgument(!isDebezium, "the format csv takes no envelope");
+            var unused = new CsvFormat(declaredColumns(columns), CsvDialect.DEFAULT);
+        }
     }
 
     static void checkValue(@Nullable String format, boolean needsFields) {
@@ -49,12 +102,21 @@ final class TopicFormats {
 
     /** The format of the values, given samples that are not empty. There may be none. */
     Format value(List<byte[]> samples) {
+        Format chosen = valueSchemas.choose(samples).orElseGet(() -> plainValue(samples));
+        isGuess = samples.isEmpty();
+        return chosen;
+    }
+
+    private Format plainValue(List<byte[]> samples) {
+        valueSchemas.checkNeedsNoSchema(samples);
         String name = table.format() != null ? table.format() : detect(samples);
+        if (name.equals("csv")) {
+            return new CsvFormat(valueSchemas.declared(), requireNonNullElse(table.csv(), CsvDialect.DEFAULT));
+        }
         if (!name.equals("json")) {
             return name.equals("text") ? OpaqueFormat.TEXT : OpaqueFormat.BYTES;
         }
-        Format json = table.columns().isEmpty() ? JsonFormat.inferred() : JsonFormat.declared(declaredColumns());
-        return (table.isDebezium() ? new DebeziumJsonFormat(json) : json).learn(samples);
+        return valueSchemas.json().learn(samples);
     }
 
     /** The format of the values after more of them were seen. A topic that had no fields so far may get some. */
@@ -62,9 +124,8 @@ final class TopicFormats {
         if (records.isEmpty()) {
             return current;
         }
-        Format wider = current.learn(records);
-        if (!current.columns().isEmpty()) {
-            return wider;
+        if (!current.columns().isEmpty() && !isGuess) {
+            return current.learn(records);
         }
         Format detected = value(records);
         return current instanceof OpaqueFormat && detected instanceof OpaqueFormat ? current : detected;
@@ -72,6 +133,17 @@ final class TopicFormats {
 
     /** The format of the keys, given samples that are not empty. The encoding of a number is never guessed. */
     Format key(List<byte[]> samples) {
+        Format described = keySchemas.choose(samples).orElse(null);
+        boolean isConfigured = keySchemas.isBinary() || keySchemas.file() != null;
+        // A binary number can start like a schema id.
+        if (described != null
+                && !described.columns().isEmpty()
+                && (isConfigured || Detection.reads(described, samples))) {
+            return new OneColumnFormat(KEY, described);
+        }
+        if (isConfigured && described == null) {
+            keySchemas.checkNeedsNoSchema(samples);
+        }
         Format declared = declaredKey();
         if (declared != null) {
             return declared;
@@ -85,6 +157,9 @@ final class TopicFormats {
 
     /** The format of the keys after more of them were seen. A detected one gives way from fields to text to bytes. */
     Format widenKey(Format current, List<byte[]> records) {
+        if (current instanceof OneColumnFormat) {
+            return current.learn(records);
+        }
         if (declaredKey() != null || current.equals(BYTES_KEY)) {
             return current;
         }
@@ -103,8 +178,12 @@ final class TopicFormats {
         return samples.stream().filter(TextValues::looksLikeText).count() * 2 > samples.size() ? "text" : "bytes";
     }
 
-    private List<Column> declaredColumns() {
-        return table.columns().stream()
+    private static @Nullable SchemaFile fileOf(@Nullable String format, @Nullable Path file, @Nullable String message) {
+        return file == null ? null : new SchemaFile(file, format, message);
+    }
+
+    private static List<Column> declaredColumns(List<ColumnConfiguration> columns) {
+        return columns.stream()
                 .map(column -> new Column(
                         Layout.fieldNameOf(column.name()),
                         column.type(),
@@ -121,7 +200,7 @@ final class TopicFormats {
     }
 
     private @Nullable Format declaredKey() {
-        TableConfiguration.KeyConfiguration key = table.key();
+        KeyConfiguration key = table.key();
         return key == null ? null : declaredKey(key.format(), key.type());
     }
 
@@ -132,9 +211,10 @@ final class TopicFormats {
             return "text".equals(format) ? TEXT_KEY : "bytes".equals(format) ? BYTES_KEY : null;
         }
         checkArgument(format != null, "a key with a type needs a format too: %s", String.join(", ", KEY_FORMATS));
-        if ("json".equals(format)) {
-            checkArgument(type.kind() == DataType.Kind.ROW, "the type of a JSON key is a ROW, not %s", type);
-            return new RowFormat(KEY, JsonFormat.declared(RowFormat.columnsOf(type)));
+        if (SchemaFormats.FORMATS.contains(format)) {
+            String name = "json".equals(format) ? "JSON" : format;
+            checkArgument(type.kind() == DataType.Kind.ROW, "the type of a %s key is a ROW, not %s", name, type);
+            return "json".equals(format) ? new RowFormat(KEY, JsonFormat.declared(RowFormat.columnsOf(type))) : null;
         }
         checkArgument(!"bytes".equals(format) || type.equals(DataType.VARBINARY), "a key of bytes is VARBINARY");
         return new ScalarFormat(KEY, type, "text".equals(format) ? Encoding.TEXT : Encoding.BINARY);
