@@ -15,7 +15,9 @@ import picocli.CommandLine.Parameters;
 
 @Command(name = "sluice bench", description = "Load data into real stores, and time Sluice beside its peers.")
 public final class Bench implements Callable<Integer> {
-    private static final List<Workload> WORKLOADS = KafkaWorkloads.all();
+    private static final List<Workload> WORKLOADS = Stream.of(KafkaWorkloads.all(), FormatWorkloads.all())
+            .flatMap(List::stream)
+            .toList();
 
     @Parameters(paramLabel = "WORKLOAD", description = "What to run. Default: all but " + SlowClient.NAME)
     private List<String> names = new ArrayList<>();
