@@ -9,8 +9,13 @@ import java.util.function.BooleanSupplier;
 
 /** Times one workload on all peers. They take turns, so that a noisy minute falls on all of them. */
 final class Comparison {
-    private static final double WARM_UP_MILLIS = 3000;
-    private static final int WARM_UP_RUNS = 2;
+    private static final double TRIAL_MILLIS = 3000;
+    private static final int TRIAL_RUNS = 2;
+
+    /** With every core busy, the JIT compiler takes several scans to finish. Warming up ends at either bound. */
+    private static final int WARM_UP_RUNS = 5;
+
+    private static final double WARM_UP_MILLIS = 8000;
 
     /** A turn repeats quick work for this long, and counts as the median of those runs. */
     private static final double TURN_MILLIS = 300;
@@ -25,12 +30,18 @@ final class Comparison {
         for (Peer peer : peers) {
             double best = Double.MAX_VALUE;
             for (Peer.Way way : peer.ways(workload)) {
-                List<Double> trial = repeat(peer, way, WARM_UP_RUNS, WARM_UP_MILLIS);
+                List<Double> trial = repeat(peer, way, TRIAL_RUNS, TRIAL_MILLIS);
                 double warm = median(trial.subList(trial.size() / 2, trial.size()));
                 if (warm < best) {
                     best = warm;
                     chosen.put(peer, way);
                 }
+            }
+        }
+        for (Map.Entry<Peer, Peer.Way> entry : chosen.entrySet()) {
+            double spent = 0;
+            for (int run = 0; run < WARM_UP_RUNS && spent < WARM_UP_MILLIS; run++) {
+                spent += repeat(entry.getKey(), entry.getValue(), 1, 0).get(0);
             }
         }
         Map<Peer, List<Double>> turns = new LinkedHashMap<>();

@@ -10,7 +10,7 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 
-/** Apache's Avatica server on Calcite, with the better of two collectors and the best of three fetch sizes. */
+/** Apache's Avatica server on Calcite, with the better of two collectors and the better of two fetch sizes. */
 final class StockPeer implements Peer {
     private final Stores stores;
     private final Map<String, JdbcServer> byCollector = new HashMap<>();
@@ -33,7 +33,7 @@ final class StockPeer implements Peer {
         for (String collector : List.of("Parallel", "G1")) {
             JdbcServer server = byCollector.computeIfAbsent(collector, this::start);
             if (workload.shape() == Workload.Shape.EXPORT) {
-                List.of(500, 1000, 5000)
+                List.of(500, 2000)
                         .forEach(size -> ways.add(server.way(collector + ", fetch size " + size, workload, size)));
             } else {
                 ways.add(server.way(collector, workload, 100));

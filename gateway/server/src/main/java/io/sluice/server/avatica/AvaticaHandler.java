@@ -8,16 +8,16 @@ import io.sluice.server.session.Sessions;
 import java.io.IOException;
 import java.io.InputStream;
 import java.nio.ByteBuffer;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Objects;
+import java.util.concurrent.Executor;
 import org.apache.calcite.avatica.AvaticaSeverity;
 import org.apache.calcite.avatica.NoSuchConnectionException;
 import org.apache.calcite.avatica.remote.Service;
 import org.eclipse.jetty.http.HttpHeader;
 import org.eclipse.jetty.http.HttpMethod;
 import org.eclipse.jetty.http.HttpStatus;
-import org.eclipse.jetty.io.Content;
-import org.eclipse.jetty.io.content.ByteBufferContentSource;
 import org.eclipse.jetty.server.Handler;
 import org.eclipse.jetty.server.Request;
 import org.eclipse.jetty.server.Response;
@@ -54,23 +54,23 @@ public final class AvaticaHandler extends Handler.Abstract {
         boolean json = body.length > 0 && body[0] == '{';
         Serialization serialization = json ? JsonSerialization.INSTANCE : ProtobufSerialization.INSTANCE;
         List<ByteBuffer> reply;
+        List<Runnable> afterReply = new ArrayList<>();
         try {
             Exchange.Caller caller =
                     new Exchange.Caller(Principal.ANONYMOUS, serialization, isJavaDriver(request), path);
-            reply = answer(
-                    body,
-                    serialization,
-                    new Exchange(sessions, request.getComponents().getExecutor(), caller));
+            reply = answer(body, serialization, new Exchange(sessions, afterReply::add, caller));
         } catch (RuntimeException | Error failure) {
             response.setStatus(HttpStatus.INTERNAL_SERVER_ERROR_500);
             reply = serialization.encode(error(Failures.forUser(failure), isJavaDriver(request)));
         }
-        response.getHeaders()
-                .put(HttpHeader.CONTENT_TYPE, json ? "application/json;charset=utf-8" : BINARY)
-                .put(
-                        HttpHeader.CONTENT_LENGTH,
-                        reply.stream().mapToLong(ByteBuffer::remaining).sum());
-        Content.copy(new ByteBufferContentSource(reply), response, callback);
+        response.getHeaders().put(HttpHeader.CONTENT_TYPE, json ? "application/json;charset=utf-8" : BINARY);
+        // One write wakes the client once, and work on the next frame must not take the processor from that write.
+        ByteBuffer whole = ByteBuffer.allocate(
+                reply.stream().mapToInt(ByteBuffer::remaining).sum());
+        reply.forEach(whole::put);
+        Executor executor = request.getComponents().getExecutor();
+        response.write(true, whole.flip(), callback);
+        afterReply.forEach(executor::execute);
         return true;
     }
 

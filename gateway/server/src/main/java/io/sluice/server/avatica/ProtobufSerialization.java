@@ -224,7 +224,7 @@ final class ProtobufSerialization implements Serialization {
     private static List<ByteBuffer> nest(byte[] head, int field, List<ByteBuffer> inner) {
         int length = inner.stream().mapToInt(ByteBuffer::remaining).sum();
         ByteBuffer first = inner.get(0);
-        // Joining the small parts leaves two buffers for the socket: the envelope and the rows.
+
         byte[] joined = new byte
                 [head.length
                         + CodedOutputStream.computeTagSize(field)

@@ -10,7 +10,7 @@ import org.apache.calcite.avatica.remote.Service;
 
 /**
  * Protobuf or JSON. Requests are decoded here and not by Avatica, which would load any class that a request's signature
- * names. Replies are lists of buffers, so that a frame's rows are not copied into their envelope.
+ * names. Replies are lists of buffers, so that a frame's rows are not copied for each envelope around them.
  */
 interface Serialization {
     /** Throws {@link IOException} if the request is malformed. */
