@@ -1,7 +1,5 @@
 package io.sluice.engine;
 
-import com.google.common.collect.Lists;
-import io.sluice.api.SluiceException;
 import io.sluice.api.batch.Batch;
 import io.sluice.api.type.DataType;
 import io.sluice.engine.function.Casts;
@@ -10,7 +8,6 @@ import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
 import java.util.OptionalLong;
-import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 
 /** Runs statements to their ends. */
@@ -31,27 +28,8 @@ final class Results {
         return rows;
     }
 
-    /** The labels and then the rows, a line each, or the error. */
-    static List<String> lines(Session session, String sql) {
-        try (Query query = session.execute(sql, List.of(), OptionalLong.empty())) {
-            List<String> lines = new ArrayList<>();
-            List<ResultColumn> columns = query.columns();
-            if (!columns.isEmpty()) {
-                lines.add(String.join(" | ", Lists.transform(columns, ResultColumn::name)));
-            }
-            for (List<Object> row : rows(query)) {
-                lines.add(IntStream.range(0, row.size())
-                        .mapToObj(column ->
-                                text(row.get(column), columns.get(column).type()))
-                        .collect(Collectors.joining(" | ")));
-            }
-            return lines;
-        } catch (SluiceException e) {
-            return List.of(e.code().sqlState() + " " + e.getMessage());
-        }
-    }
-
-    private static String text(Object value, DataType type) {
+    /** As a transcript shows it. */
+    static String text(Object value, DataType type) {
         if (value == null) {
             return "NULL";
         }

@@ -2,10 +2,13 @@ package io.sluice.engine;
 
 import static io.sluice.engine.MemorySource.BAD;
 import static io.sluice.engine.MemorySource.row;
+import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.sluice.api.type.Binary;
 import java.io.IOException;
+import java.io.StringReader;
+import java.io.StringWriter;
 import java.math.BigDecimal;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -14,11 +17,12 @@ import java.util.List;
 import java.util.Map;
 import java.util.stream.LongStream;
 import java.util.stream.Stream;
+import net.hydromatic.quidem.Quidem;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.MethodSource;
 
 /**
- * Runs the statements of each transcript, and compares what they print with the lines after them. What was printed is
+ * Has Quidem run each transcript, in which {@code !use shop} opens a session. The transcript with what was printed is
  * left in target/transcripts, to be reviewed and copied over after a change.
  */
 class TranscriptTest {
@@ -31,21 +35,26 @@ class TranscriptTest {
     @ParameterizedTest
     @MethodSource("transcripts")
     void printsWhatItsTranscriptSays(Path file) throws IOException {
-        List<String> printed = new ArrayList<>();
-        try (Engine engine = new Engine(Map.of("shop", tables()), EngineOptions.defaults(null));
-                Session session = engine.openSession(new Principal("ana"))) {
-            for (String line : Files.readAllLines(file)) {
-                if (line.isEmpty() || line.startsWith("#") || line.startsWith("> ")) {
-                    printed.add(line);
+        String expected = Files.readString(file);
+        StringWriter printed = new StringWriter();
+        try (Engine engine = new Engine(Map.of("shop", tables()), EngineOptions.defaults(null))) {
+            Quidem.Config config = Quidem.configBuilder()
+                    .withReader(new StringReader(expected))
+                    .withWriter(printed)
+                    .withConnectionFactory((name, isReference) ->
+                            isReference ? null : SessionConnection.of(engine.openSession(new Principal("ana"))))
+                    .build();
+            new Quidem(config) {
+                @Override
+                public boolean isProbablyDeterministic(String sql) {
+                    return sql.matches("(?s)(EXPLAIN|SHOW|DESCRIBE) .*") || super.isProbablyDeterministic(sql);
                 }
-                if (line.startsWith("> ")) {
-                    Results.lines(session, line.substring(2))
-                            .forEach(result -> result.lines().forEach(printed::add));
-                }
-            }
+            }.execute();
         }
-        Files.write(Files.createDirectories(Path.of("target/transcripts")).resolve(file.getFileName()), printed);
-        assertThat(String.join("\n", printed)).isEqualTo(Files.readString(file).stripTrailing());
+        Path copy = Files.createDirectories(Path.of("target/transcripts")).resolve(file.getFileName());
+        assertThat(Files.writeString(copy, printed.toString()))
+                .usingCharset(UTF_8)
+                .hasContent(expected);
     }
 
     private static MemorySource tables() {
