@@ -77,6 +77,28 @@ class SchemasTest extends RegistryTestBase {
     }
 
     @Test
+    void readsAUnionOfReferences() {
+        registry.register("stock", RegistrySandbox.Type.AVRO, STOCK);
+        registry.register("move", RegistrySandbox.Type.AVRO, recordOf("shop.Move", "{'name':'to','type':'int'}"));
+        int id = register(
+                RegistrySandbox.Type.AVRO,
+                "['Stock','shop.Move']",
+                new Reference("Stock", "stock", 1),
+                new Reference("shop.Move", "move", 1));
+        createWith(frame(id, hex("00 08")), frame(id, hex("02 06")));
+        assertThat(rows(table(), "_type", "qty", "to")).isEqualTo("[[Stock, 4, null], [shop.Move, null, 3]]");
+    }
+
+    @Test
+    void neverRoundsAnIntegerThatWasPromotedToDouble() {
+        String whole = recordOf("Stock", "{'name':'qty','type':'long'}");
+        createWith(avro(whole, "{'qty':4}"), avro(recordOf("Stock", "{'name':'qty','type':'double'}"), "{'qty':0.5}"));
+        assertThat(rows(table(), "qty")).isEqualTo("[[4.0], [0.5]]");
+        send(null, avro(whole, "{'qty':9007199254740993}"));
+        assertThat(failure(ErrorCode.BAD_RECORD, () -> rows(table(), "qty"))).contains("would round");
+    }
+
+    @Test
     void followsProtobufImports() {
         registry.register(
                 "geo",

@@ -27,6 +27,7 @@ public final class ColumnSink implements ValueSink {
         MILLIS,
         UNSIGNED,
         FRACTION,
+        WHOLE_AS_DOUBLE,
         UNSCALED,
         TEXT,
         BYTES,
@@ -61,6 +62,9 @@ public final class ColumnSink implements ValueSink {
             case NUMBER -> {
                 if (scalar.type().isInteger() && type.isInteger()) {
                     yield to == Kind.BIGINT ? Way.WHOLE : Way.CHECKED_WHOLE;
+                }
+                if (scalar.type().isInteger() && to == Kind.DOUBLE && !declared) {
+                    yield Way.WHOLE_AS_DOUBLE;
                 }
                 yield (to == Kind.DOUBLE && from == Kind.DOUBLE) || (Widening.isFloating(type) && from == Kind.REAL)
                         ? Way.FRACTION
@@ -102,6 +106,12 @@ public final class ColumnSink implements ValueSink {
                 throw misfit();
             }
             ((LongVector.Builder) builder).append(millis);
+        } else if (way == Way.WHOLE_AS_DOUBLE) {
+            double nearest = (double) value;
+            if ((long) nearest != value || value == Long.MAX_VALUE) {
+                throw new BadData("it holds an integer that DOUBLE would round");
+            }
+            ((DoubleVector.Builder) builder).append(nearest);
         } else if (way == Way.UNSIGNED && value >= 0) {
             ((DecimalVector.Builder) builder).appendUnscaled(value);
         } else {
