@@ -46,14 +46,23 @@ Statement.Select SluiceSelect() :
 
 Statement SluiceExplain() :
 {
-    boolean analyze = false;
+    Statement.Explain.Form form = Statement.Explain.Form.STAGES;
     final Statement.Select select;
 }
 {
     <EXPLAIN>
-    [ LOOKAHEAD(2) ( <PLAN> <FOR> | <ANALYZE> { analyze = true; } ) ]
+    [
+        LOOKAHEAD(2)
+        (
+            <PLAN> <FOR>
+        |
+            ( <ANALYZE> | <LOGICAL> | <JAVA> | <SQL> ) {
+                form = Statement.Explain.Form.valueOf(token.image.toUpperCase(Locale.ROOT));
+            }
+        )
+    ]
     select = SluiceSelect()
-    { return new Statement.Explain(select, analyze); }
+    { return new Statement.Explain(select, form); }
 }
 
 Statement SluiceSet() :

@@ -11,7 +11,12 @@ public final class Engine implements AutoCloseable {
 
     /** The sources go by the names of their schemas. The engine closes them. */
     public Engine(Map<String, Source> sources, EngineOptions options) {
-        shared = new SharedState(sources, options);
+        this(sources, Map.of(), options);
+    }
+
+    /** The views are their queries, by schema and name. A view hides a table of its name. */
+    public Engine(Map<String, Source> sources, Map<String, Map<String, String>> views, EngineOptions options) {
+        shared = new SharedState(sources, views, options);
     }
 
     public Session openSession(Principal principal) {

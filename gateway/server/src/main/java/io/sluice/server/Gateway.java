@@ -1,5 +1,7 @@
 package io.sluice.server;
 
+import com.google.common.collect.Maps;
+import io.sluice.server.config.SchemaSettings;
 import io.sluice.api.Source;
 import io.sluice.engine.Engine;
 import io.sluice.engine.EngineOptions;
@@ -18,10 +20,15 @@ public final class Gateway implements AutoCloseable {
         this.frontEnds = frontEnds;
     }
 
-    public static Gateway start(Configuration configuration) {
+    /** The engine alone, with no port. */
+    public static Engine engine(Configuration configuration) {
         Map<String, Source> sources = new LinkedHashMap<>();
         configuration.schemas().forEach((name, schema) -> sources.put(name, schema.create(name)));
-        Engine engine = new Engine(sources, EngineOptions.defaults(configuration.defaultSchema()));
+        return new Engine(sources, Maps.transformValues(configuration.schemas(), SchemaSettings::views), EngineOptions.defaults(configuration.defaultSchema()));
+    }
+
+    public static Gateway start(Configuration configuration) {
+        Engine engine = engine(configuration);
         try {
             return new Gateway(engine, new FrontEnds(configuration.server(), engine::openSession));
         } catch (RuntimeException failure) {

@@ -3,10 +3,10 @@ package io.sluice.engine.catalog;
 import io.sluice.api.Table;
 import org.jspecify.annotations.Nullable;
 
-/** A table with the exact names that it was found under. */
+/** A table or, with a function, a source's other view of it. */
 public record FoundTable(
-        String schema, String name, @Nullable String function, Table table) {
-    /** Distinct for each view of each table of a schema. */
+        String schema, String name, @Nullable String function, Table table) implements Relation {
+    @Override
     public String label() {
         return function == null ? name : function + "('" + name + "')";
     }

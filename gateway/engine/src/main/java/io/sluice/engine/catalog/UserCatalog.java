@@ -10,24 +10,36 @@ import io.sluice.engine.AccessPolicy;
 import io.sluice.engine.Catalog;
 import io.sluice.engine.Principal;
 import io.sluice.engine.dialect.NameMatcher;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
+import java.util.function.BiFunction;
 import java.util.function.UnaryOperator;
-import org.jspecify.annotations.Nullable;
 
-/** One user's view of the sources. Queries, SHOW and the drivers' catalog calls all go through it. */
+/** One user's view of the sources. Queries, SHOW, information_schema and the drivers' catalog calls all go through it. */
 public final class UserCatalog implements Catalog {
     private final Map<String, Source> sources;
+    private final Map<String, Map<String, String>> views;
     private final AccessPolicy policy;
     private final Principal principal;
+    private final BiFunction<UserCatalog, FoundView, List<Column>> viewColumns;
 
-    public UserCatalog(Map<String, Source> sources, AccessPolicy policy, Principal principal) {
-        this.sources = sources;
+    /** The views are their queries, by schema and name. Only planning can tell their columns. */
+    public UserCatalog(
+            Map<String, Source> sources,
+            Map<String, Map<String, String>> views,
+            AccessPolicy policy,
+            Principal principal,
+            BiFunction<UserCatalog, FoundView, List<Column>> viewColumns) {
+        this.sources = new HashMap<>(sources);
+        this.views = views;
         this.policy = policy;
         this.principal = principal;
+        this.viewColumns = viewColumns;
+        this.sources.put(INFORMATION_SCHEMA, new EngineSource(InformationSchema.tables(this)));
     }
 
     @Override
@@ -37,15 +49,27 @@ public final class UserCatalog implements Catalog {
 
     @Override
     public List<String> tables(String schema) {
-        return visibleTables(schema).stream().sorted().toList();
+        return visibleNames(schema(schema)).stream().sorted().toList();
     }
 
     @Override
     public List<Column> columns(String schema, String table) {
-        return table(schema, table).stream()
-                .flatMap(found -> found.columns().stream())
+        return relation(schema(schema), table).stream()
+                .flatMap(found -> allColumns(found).stream())
                 .filter(Column::isVisible)
                 .toList();
+    }
+
+    @Override
+    public boolean isView(String schema, String name) {
+        return view(schema, name).isPresent();
+    }
+
+    /** The hidden ones too. */
+    public List<Column> allColumns(Relation relation) {
+        return relation instanceof FoundTable found
+                ? found.table().columns()
+                : viewColumns.apply(this, (FoundView) relation);
     }
 
     /** The exact name of a schema. */
@@ -55,47 +79,70 @@ public final class UserCatalog implements Catalog {
                         ErrorCode.UNKNOWN_SCHEMA, "There is no schema '" + name + "'. The schemas are " + schemas()));
     }
 
-    /** Finds a table, and asks its source for new names unless the name is known exactly. */
-    public FoundTable find(TableName name, @Nullable String defaultSchema) {
-        String schema = schemaOf(name, defaultSchema);
-        String table = tableOf(name);
-        if (!visibleTables(schema).contains(table)) {
+    /** Finds a table or a view, and asks its source for new names unless the name is known exactly. */
+    public Relation find(TableName name) {
+        String schema = schemaOf(name);
+        if (!isView(schema, name.table()) && !visibleNames(schema).contains(name.table())) {
             source(schema).refreshTableNames();
         }
-        return findKnown(name, defaultSchema)
+        return findKnown(name)
                 .orElseThrow(() -> new SluiceException(
                         ErrorCode.UNKNOWN_TABLE,
-                        "There is no table '" + table + "' in " + schema
-                                + NameMatcher.suggest(visibleTables(schema), table)));
+                        "There is no table '" + name.table() + "' in " + schema
+                                + NameMatcher.suggest(visibleNames(schema), name.table())));
     }
 
     /** Finds a table among the names that its source last listed. */
-    public Optional<FoundTable> findKnown(TableName name, @Nullable String defaultSchema) {
-        String schema = schemaOf(name, defaultSchema);
-        String function = name.function() == null ? null : function(schema, name.function());
-        return NameMatcher.find(visibleTables(schema), tableOf(name))
-                .flatMap(exact -> table(schema, exact)
-                        .map(
-                                function == null
-                                        ? UnaryOperator.identity()
-                                        : Objects.requireNonNull(
-                                                source(schema).tableFunctions().get(function)))
-                        .map(table -> new FoundTable(schema, exact, function, table)));
+    public Optional<Relation> findKnown(TableName name) {
+        String schema = schemaOf(name);
+        Optional<String> exact = isView(schema, name.table())
+                ? Optional.of(name.table())
+                : NameMatcher.find(visibleNames(schema), name.table());
+        Optional<Relation> found = exact.flatMap(table -> relation(schema, table));
+        String function = name.function();
+        return function == null ? found : found.map(relation -> apply(function, relation));
     }
 
-    public void refresh(FoundTable table) {
-        source(table.schema()).refreshTable(table.name());
+    public void refresh(Relation relation) {
+        if (relation instanceof FoundTable) {
+            source(relation.schema()).refreshTable(relation.name());
+        }
     }
 
-    private String function(String schema, String name) {
-        Set<String> functions = source(schema).tableFunctions().keySet();
-        return NameMatcher.find(functions, name)
+    Optional<Relation> relation(String schema, String name) {
+        if (!policy.mayRead(principal, schema, name)) {
+            return Optional.empty();
+        }
+        return view(schema, name)
+                .<Relation>map(view -> view)
+                .or(() -> source(schema).table(name).map(table -> new FoundTable(schema, name, null, table)));
+    }
+
+    Optional<FoundView> view(String schema, String name) {
+        return Optional.ofNullable(viewsOf(schema).get(name))
+                .filter(sql -> policy.mayRead(principal, schema, name))
+                .map(sql -> new FoundView(schema, name, sql));
+    }
+
+    private Relation apply(String name, Relation relation) {
+        Map<String, UnaryOperator<Table>> functions = source(relation.schema()).tableFunctions();
+        String function = NameMatcher.find(functions.keySet(), name)
                 .orElseThrow(() -> new SluiceException(
                         ErrorCode.UNKNOWN_FUNCTION,
-                        schema + " has no table function '" + name + "'" + NameMatcher.suggest(functions, name)));
+                        relation.schema() + " has no table function '" + name + "'"
+                                + NameMatcher.suggest(functions.keySet(), name)));
+        if (!(relation instanceof FoundTable found)) {
+            throw new SluiceException(
+                    ErrorCode.INVALID_QUERY, function + " takes a table, and '" + relation.name() + "' is a view");
+        }
+        return new FoundTable(
+                found.schema(),
+                found.name(),
+                function,
+                Objects.requireNonNull(functions.get(function)).apply(found.table()));
     }
 
-    private String schemaOf(TableName name, @Nullable String defaultSchema) {
+    private String schemaOf(TableName name) {
         List<String> parts = name.parts();
         boolean known = parts.size() > 1
                 && NameMatcher.find(sources.keySet(), parts.get(0)).isPresent();
@@ -110,26 +157,25 @@ public final class UserCatalog implements Catalog {
                                     : "There is no schema '" + parts.get(0) + "' among " + schemas())
                             + ". If the dots belong to the name, put it in double quotes: " + quoted);
         }
-        if (!known && defaultSchema == null) {
+        String schema = known ? parts.get(0) : name.defaultSchema();
+        if (schema == null) {
             throw new SluiceException(
-                    ErrorCode.UNKNOWN_TABLE, "There is no table '" + tableOf(name) + "': the gateway has no source");
+                    ErrorCode.UNKNOWN_TABLE, "There is no table '" + name.table() + "': the gateway has no source");
         }
-        return known ? schema(parts.get(0)) : Objects.requireNonNull(defaultSchema);
+        return schema(schema);
     }
 
-    private static String tableOf(TableName name) {
-        return name.parts().get(name.parts().size() - 1);
+    private Set<String> visibleNames(String schema) {
+        return Sets.filter(
+                Sets.union(viewsOf(schema).keySet(), source(schema).tableNames()),
+                name -> policy.mayRead(principal, schema, name));
     }
 
-    private Optional<Table> table(String schema, String name) {
-        return policy.mayRead(principal, schema, name) ? source(schema).table(name) : Optional.empty();
-    }
-
-    private Set<String> visibleTables(String schema) {
-        return Sets.filter(source(schema).tableNames(), name -> policy.mayRead(principal, schema, name));
+    Map<String, String> viewsOf(String schema) {
+        return views.getOrDefault(schema, Map.of());
     }
 
     private Source source(String schema) {
-        return Objects.requireNonNull(sources.get(schema(schema)));
+        return Objects.requireNonNull(sources.get(schema));
     }
 }

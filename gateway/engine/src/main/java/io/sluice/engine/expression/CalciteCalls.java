@@ -14,9 +14,11 @@ import com.github.benmanes.caffeine.cache.Cache;
 import com.github.benmanes.caffeine.cache.Caffeine;
 import io.sluice.api.ErrorCode;
 import io.sluice.api.SluiceException;
+import io.sluice.api.batch.Batch;
 import io.sluice.engine.dialect.Conformance;
 import io.sluice.engine.dialect.SluiceRexBuilder;
 import io.sluice.engine.dialect.SluiceTypeFactory;
+import io.sluice.engine.execution.Execution;
 import java.lang.reflect.Field;
 import java.lang.reflect.Modifier;
 import java.time.ZoneOffset;
@@ -24,6 +26,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
+import java.util.Optional;
 import java.util.TimeZone;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
@@ -42,6 +45,7 @@ import org.apache.calcite.rex.RexCall;
 import org.apache.calcite.rex.RexInputRef;
 import org.apache.calcite.rex.RexLiteral;
 import org.apache.calcite.rex.RexNode;
+import org.apache.calcite.rex.RexOver;
 import org.apache.calcite.rex.RexProgramBuilder;
 import org.apache.calcite.rex.RexUtil;
 import org.apache.calcite.runtime.JsonFunctions;
@@ -89,6 +93,20 @@ public final class CalciteCalls {
 
     private CalciteCalls() {}
 
+    /** The generated code, if Calcite compiles this call. */
+    public static Optional<String> sourceOf(RexCall call) {
+        return !(call instanceof RexOver) && Calls.of(call) instanceof Compiled compiled
+                ? Optional.of(compiled.source)
+                : Optional.empty();
+    }
+
+    private record Compiled(String source, Expression expression) implements Expression {
+        @Override
+        public Evaluator bind(Batch batch, Execution execution) {
+            return expression.bind(batch, execution);
+        }
+    }
+
     static Expression of(RexCall call) {
         List<RexNode> operands = new ArrayList<>();
         List<RexNode> places = new ArrayList<>();
@@ -101,14 +119,15 @@ public final class CalciteCalls {
             }
         }
         List<RelDataType> types = RexUtil.types(operands);
-        Code code = CLASSES.get(source(call.clone(call.getType(), places), types), CalciteCalls::compile);
-        return Expressions.call(operands, evaluators -> row -> {
+        String source = source(call.clone(call.getType(), places), types);
+        Code code = CLASSES.get(source, CalciteCalls::compile);
+        return new Compiled(source, Expressions.call(operands, evaluators -> row -> {
             @Nullable Object[] arguments = new Object[evaluators.length];
             for (int index = 0; index < arguments.length; index++) {
                 arguments[index] = evaluators[index].evaluate(row);
             }
             return apply(call, code, arguments, types);
-        });
+        }));
     }
 
     private static @Nullable Object apply(

@@ -3,6 +3,7 @@ package io.sluice.engine.plan;
 import io.sluice.engine.dialect.SluiceRexBuilder;
 import io.sluice.engine.execution.Execution;
 import io.sluice.engine.operator.Demand;
+import java.util.ArrayList;
 import java.util.List;
 import org.apache.calcite.plan.RelOptCluster;
 import org.apache.calcite.plan.RelOptRule;
@@ -10,6 +11,7 @@ import org.apache.calcite.plan.hep.HepPlanner;
 import org.apache.calcite.plan.hep.HepProgram;
 import org.apache.calcite.rel.RelHomogeneousShuttle;
 import org.apache.calcite.rel.RelNode;
+import org.apache.calcite.rel.core.Correlate;
 import org.apache.calcite.rel.core.Filter;
 import org.apache.calcite.rel.core.Join;
 import org.apache.calcite.rel.core.RelFactories;
@@ -56,15 +58,33 @@ final class Optimizer {
     }
 
     static RelNode optimize(RelNode query, int parameterCount) {
-        RelNode plan = apply(SUBQUERIES, query);
-        // The older RelDecorrelator loses rows whose correlated value is NULL.
-        plan = TopDownGeneralDecorrelator.decorrelateQuery(
-                plan, RelFactories.LOGICAL_BUILDER.create(plan.getCluster(), null));
-        plan = apply(FILTERS_DOWN, pullFactors(apply(TO_BASIC_OPERATORS, plan)));
+        // Filters move first too, so that a subquery is answered only for the outer rows that pass them.
+        RelNode plan = decorrelate(apply(FILTERS_DOWN, pullFactors(apply(SUBQUERIES, query))));
+        plan = apply(FILTERS_DOWN, apply(TO_BASIC_OPERATORS, plan));
         // A NULL matches no row, so a condition on a parameter counts as very selective, as it nearly always is.
         Execution estimating = Execution.forEstimates(parameterCount);
         return JoinOrder.reorder(
                 plan, step -> OperatorPlanner.plan(step, List.of()).estimateRows(estimating, Demand.ALL));
+    }
+
+    /**
+     * Calcite's older decorrelator loses rows whose correlated value is NULL. This one mixes up subqueries that stand
+     * side by side, so it is given one at a time.
+     */
+    private static RelNode decorrelate(RelNode step) {
+        List<RelNode> inputs = new ArrayList<>(step.getInputs());
+        if (step instanceof Correlate) {
+            inputs.set(0, decorrelate(inputs.get(0)));
+            RelNode correlate = step.copy(step.getTraitSet(), inputs);
+            try {
+                return TopDownGeneralDecorrelator.decorrelateQuery(correlate, RelFactories.LOGICAL_BUILDER.create(step.getCluster(), null));
+            } catch (NullPointerException sideBySideWithin) {
+                // The subquery then runs for each row, which is slow but right.
+                return correlate;
+            }
+        }
+        inputs.replaceAll(Optimizer::decorrelate);
+        return inputs.equals(step.getInputs()) ? step : step.copy(step.getTraitSet(), inputs);
     }
 
     /** Turns {@code (a AND b) OR (a AND c)} into {@code a AND (b OR c)}, where {@code a} can be a join's key. */

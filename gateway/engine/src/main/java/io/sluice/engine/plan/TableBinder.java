@@ -2,21 +2,18 @@ package io.sluice.engine.plan;
 
 import io.sluice.api.ErrorCode;
 import io.sluice.api.SluiceException;
-import io.sluice.engine.catalog.FoundTable;
+import io.sluice.engine.catalog.Relation;
 import io.sluice.engine.catalog.TableName;
-import io.sluice.engine.catalog.UserCatalog;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.Deque;
 import java.util.EnumSet;
 import java.util.HashSet;
-import java.util.LinkedHashMap;
+import java.util.LinkedHashSet;
 import java.util.List;
-import java.util.Map;
 import java.util.Objects;
 import java.util.Set;
-import org.apache.calcite.jdbc.CalciteSchema;
-import org.apache.calcite.schema.impl.AbstractSchema;
+import java.util.function.Function;
 import org.apache.calcite.sql.SqlCall;
 import org.apache.calcite.sql.SqlCharStringLiteral;
 import org.apache.calcite.sql.SqlIdentifier;
@@ -35,31 +32,24 @@ import org.jspecify.annotations.Nullable;
  * those, so it never lists or samples a source itself, and a source that is down fails only its own queries.
  */
 final class TableBinder extends SqlBasicVisitor<@Nullable Void> {
-    private final UserCatalog catalog;
+    private final Function<TableName, Relation> catalog;
     private final @Nullable String defaultSchema;
-    private final Map<TableName, FoundTable> tables = new LinkedHashMap<>();
+    private final Set<Relation> relations = new LinkedHashSet<>();
     private final Set<String> identifiers = new HashSet<>();
     private final Deque<String> withNames = new ArrayDeque<>();
 
-    TableBinder(UserCatalog catalog, @Nullable String defaultSchema) {
+    TableBinder(Function<TableName, Relation> catalog, @Nullable String defaultSchema) {
         this.catalog = catalog;
         this.defaultSchema = defaultSchema;
     }
 
-    Map<TableName, FoundTable> tables() {
-        return tables;
+    Set<Relation> relations() {
+        return relations;
     }
 
-    /** Adds the tables to an empty root schema, and returns the names of their columns. */
-    List<String> fill(CalciteSchema root) {
-        List<String> columns = new ArrayList<>();
-        for (FoundTable found : tables.values()) {
-            CalciteSchema schema = root.getSubSchema(found.schema(), true);
-            PlannedTable table = new PlannedTable(found, identifiers);
-            (schema != null ? schema : root.add(found.schema(), new AbstractSchema())).add(found.label(), table);
-            table.columns().forEach(column -> columns.add(column.name()));
-        }
-        return columns;
+    /** Every word that the query uses as a name. */
+    Set<String> identifiers() {
+        return identifiers;
     }
 
     @Override
@@ -99,7 +89,7 @@ final class TableBinder extends SqlBasicVisitor<@Nullable Void> {
     private SqlNode bind(SqlNode from, boolean hasAlias) {
         if (from instanceof SqlIdentifier id) {
             boolean isWithName = id.isSimple() && withNames.stream().anyMatch(id.getSimple()::equalsIgnoreCase);
-            return isWithName ? id : exactName(new TableName(id.names, null), id);
+            return isWithName ? id : exactName(new TableName(id.names, null, defaultSchema), id);
         }
         if (from instanceof SqlJoin join) {
             join.setLeft(bind(join.getLeft(), false));
@@ -128,12 +118,13 @@ final class TableBinder extends SqlBasicVisitor<@Nullable Void> {
         String tableName = argument.getValueAs(String.class);
         List<String> parts = new ArrayList<>(names.subList(0, names.size() - 1));
         parts.add(tableName);
-        SqlIdentifier id = exactName(new TableName(parts, names.get(names.size() - 1)), table);
+        SqlIdentifier id = exactName(new TableName(parts, names.get(names.size() - 1), defaultSchema), table);
         return hasAlias ? id : SqlValidatorUtil.addAlias(id, tableName);
     }
 
     private SqlIdentifier exactName(TableName name, SqlNode place) {
-        FoundTable found = tables.computeIfAbsent(name, absent -> catalog.find(name, defaultSchema));
+        Relation found = catalog.apply(name);
+        relations.add(found);
         return new SqlIdentifier(List.of(found.schema(), found.label()), place.getParserPosition());
     }
 }

@@ -10,7 +10,7 @@ import io.sluice.engine.Principal;
 import io.sluice.engine.Query;
 import io.sluice.engine.ResultColumn;
 import io.sluice.engine.Session;
-import io.sluice.engine.catalog.FoundTable;
+import io.sluice.engine.catalog.Relation;
 import io.sluice.engine.catalog.TableName;
 import io.sluice.engine.catalog.UserCatalog;
 import io.sluice.engine.execution.Failures;
@@ -135,7 +135,7 @@ public final class EngineSession implements Session {
     private Optional<Plan> plan(String sql, Map<Integer, DataType> parameterTypes, @Nullable String inSchema) {
         SharedState.PlanKey key = new SharedState.PlanKey(sql, parameterTypes, principal, inSchema);
         Plan cached = shared.plans.getIfPresent(key);
-        if (cached != null && cached.isCurrent(catalog, inSchema)) {
+        if (cached != null && cached.isCurrent(catalog)) {
             return Optional.of(cached);
         }
         Statement statement = StatementParser.parse(sql);
@@ -146,11 +146,15 @@ public final class EngineSession implements Session {
             return Optional.of(plan);
         }
         if (statement instanceof Statement.Explain explain) {
+            boolean analyze = explain.form() == Statement.Explain.Form.ANALYZE;
+            if (!analyze && explain.form() != Statement.Explain.Form.STAGES) {
+                return Optional.of(Listings.text("plan", planner.explain(explain)));
+            }
             Plan plan = planner.plan(
                     explain.select(), () -> ((Statement.Explain) StatementParser.parse(sql)).select(), parameterTypes);
             List<ResultColumn> columns = List.of(new ResultColumn("plan", DataType.VARCHAR, false));
             return Optional.of(new Plan(
-                    new ExplainOperator(plan.root(), explain.analyze()),
+                    new ExplainOperator(plan.root(), analyze),
                     new Description(columns, plan.description().parameters()),
                     plan.tables()));
         }
@@ -169,7 +173,7 @@ public final class EngineSession implements Session {
             return Optional.of(Listings.tables(catalog, Objects.requireNonNullElse(named, Catalog.SYSTEM_SCHEMA)));
         }
         if (statement instanceof Statement.Describe describe) {
-            return Optional.of(Listings.columns(sampled(describe.table(), inSchema)));
+            return Optional.of(Listings.columns(catalog, sampled(describe.table(), inSchema)));
         }
         if (statement instanceof Statement.ShowCreateTable show) {
             return Optional.of(Listings.definition(sampled(show.table(), inSchema)));
@@ -178,10 +182,10 @@ public final class EngineSession implements Session {
     }
 
     /** Someone who asks for a table's columns wants those of this moment. */
-    private FoundTable sampled(List<String> parts, @Nullable String inSchema) {
-        TableName name = new TableName(parts, null);
-        catalog.refresh(catalog.find(name, inSchema));
-        return catalog.find(name, inSchema);
+    private Relation sampled(List<String> parts, @Nullable String inSchema) {
+        TableName name = new TableName(parts, null, inSchema);
+        catalog.refresh(catalog.find(name));
+        return catalog.find(name);
     }
 
     private void perform(Statement statement) {

@@ -3,12 +3,13 @@ package io.sluice.engine.session;
 import com.fasterxml.jackson.core.io.JsonStringEncoder;
 import com.google.common.collect.Lists;
 import io.sluice.api.Column;
-import io.sluice.api.Table;
 import io.sluice.api.batch.Batch;
 import io.sluice.api.type.DataType;
 import io.sluice.engine.Description;
 import io.sluice.engine.ResultColumn;
 import io.sluice.engine.catalog.FoundTable;
+import io.sluice.engine.catalog.FoundView;
+import io.sluice.engine.catalog.Relation;
 import io.sluice.engine.catalog.UserCatalog;
 import io.sluice.engine.operator.ValuesOperator;
 import io.sluice.engine.plan.Plan;
@@ -30,27 +31,35 @@ final class Listings {
         return plan(List.of("table_name"), Lists.transform(catalog.tables(catalog.schema(schema)), List::of));
     }
 
-    static Plan columns(FoundTable found) {
+    /** A row for each line. */
+    static Plan text(String column, String text) {
+        return plan(List.of(column), text.lines().map(List::of).toList());
+    }
+
+    static Plan columns(UserCatalog catalog, Relation found) {
         return plan(
                 List.of("column_name", "type", "kind", "remarks"),
                 Lists.transform(
-                        found.table().columns(),
+                        catalog.allColumns(found),
                         column -> List.of(
-                                column.name(),
-                                column.type().toString(),
-                                kind(column, found.table()),
-                                column.remarks())));
+                                column.name(), column.type().toString(), kind(column, found), column.remarks())));
     }
 
-    private static String kind(Column column, Table table) {
-        if (table.primaryKey().contains(column.name())) {
+    private static String kind(Column column, Relation relation) {
+        if (relation instanceof FoundTable found && found.table().primaryKey().contains(column.name())) {
             return "key";
         }
         return column.isVisible() ? column.role().name().toLowerCase(Locale.ROOT) : "hidden";
     }
 
     /** The data columns as SQL, and as the configuration file's list. */
-    static Plan definition(FoundTable found) {
+    static Plan definition(Relation relation) {
+        if (relation instanceof FoundView view) {
+            return definition(
+                    "CREATE VIEW " + sqlName(view.schema()) + "." + sqlName(view.name()) + " AS " + view.sql(),
+                    "views:\n  " + yamlText(view.name()) + ": " + yamlText(view.sql()));
+        }
+        FoundTable found = (FoundTable) relation;
         List<Column> columns = found.table().columns().stream()
                 .filter(column -> column.role() == Column.Role.DATA)
                 .toList();
@@ -64,6 +73,10 @@ final class Listings {
                 .map(column -> "  - {name: " + yamlText(column.name()) + ", type: "
                         + yamlText(column.type().toString()) + "}")
                 .collect(Collectors.joining("\n", "columns:\n", ""));
+        return definition(statement, yaml);
+    }
+
+    private static Plan definition(String statement, String yaml) {
         return plan(List.of("create_table", "yaml"), List.of(List.of(statement, yaml)));
     }
 

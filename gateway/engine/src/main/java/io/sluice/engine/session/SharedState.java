@@ -15,10 +15,13 @@ import io.sluice.api.type.DataType;
 import io.sluice.engine.Catalog;
 import io.sluice.engine.EngineOptions;
 import io.sluice.engine.Principal;
-import io.sluice.engine.catalog.SystemSource;
+import io.sluice.engine.catalog.EngineSource;
+import io.sluice.engine.catalog.SharedTable;
 import io.sluice.engine.catalog.UserCatalog;
 import io.sluice.engine.execution.Memory;
 import io.sluice.engine.plan.Plan;
+import io.sluice.engine.plan.Planner;
+import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.Map;
 import java.util.Set;
@@ -57,16 +60,19 @@ public final class SharedState implements AutoCloseable {
             .setDaemon(true)
             .build());
 
+    private final Map<String, Map<String, String>> views;
     private final Memory memory;
     private final LoadingCache<Principal, UserCatalog> catalogs =
             CacheBuilder.newBuilder().softValues().build(CacheLoader.from(this::newCatalog));
 
-    public SharedState(Map<String, Source> sources, EngineOptions options) {
-        if (sources.keySet().stream().anyMatch(Catalog.SYSTEM_SCHEMA::equalsIgnoreCase)) {
+    public SharedState(Map<String, Source> sources, Map<String, Map<String, String>> views, EngineOptions options) {
+        if (sources.keySet().stream().anyMatch(Catalog::isBuiltIn)) {
             throw new SluiceException(
-                    ErrorCode.INVALID_CONFIGURATION, "The schema name 'system' is taken: choose another");
+                    ErrorCode.INVALID_CONFIGURATION,
+                    "The schema names system and information_schema are taken: choose another");
         }
         this.sources = new LinkedHashMap<>(sources);
+        this.views = views;
         this.options = options;
         this.memory = new Memory(options.memoryBytes());
         this.defaultSchema = options.defaultSchema() == null
@@ -101,8 +107,10 @@ public final class SharedState implements AutoCloseable {
                                         .map(EngineSession::row)
                                         .toList()));
         Map<String, Source> all = new LinkedHashMap<>(sources);
-        all.put(Catalog.SYSTEM_SCHEMA, new SystemSource(own, sources));
-        return new UserCatalog(all, options.accessPolicy(), principal);
+        Map<String, Table> system = new HashMap<>(SharedTable.of(sources));
+        system.putAll(own);
+        all.put(Catalog.SYSTEM_SCHEMA, new EngineSource(system));
+        return new UserCatalog(all, views, options.accessPolicy(), principal, Planner::columnsOf);
     }
 
     @Override

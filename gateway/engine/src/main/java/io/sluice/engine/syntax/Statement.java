@@ -9,7 +9,15 @@ public sealed interface Statement {
     /** Planning changes the tree, so each attempt parses anew. */
     record Select(SqlNode query) implements Statement {}
 
-    record Explain(Select select, boolean analyze) implements Statement {}
+    record Explain(Select select, Form form) implements Statement {
+        public enum Form {
+            STAGES,
+            ANALYZE,
+            LOGICAL,
+            JAVA,
+            SQL
+        }
+    }
 
     /** With no value, restores the default. */
     record Set(String name, @Nullable String value) implements Statement {}

@@ -2,6 +2,11 @@ package io.sluice.server.cli;
 
 import io.sluice.api.SluiceException;
 import io.sluice.api.Source;
+import io.sluice.server.Gateway;
+import io.sluice.engine.Engine;
+import io.sluice.engine.Principal;
+import io.sluice.engine.Session;
+import java.util.ArrayList;
 import io.sluice.server.config.Configuration;
 import io.sluice.server.config.SchemaSettings;
 import io.sluice.server.http.HttpEndpoint;
@@ -36,7 +41,23 @@ final class CheckCommand implements Callable<Integer> {
             (problems.isEmpty() ? List.of("ok") : problems).forEach(line -> out.println(schema.getKey() + ": " + line));
             allWell &= problems.isEmpty();
         }
-        return allWell ? 0 : 1;
+        return allWell && checkViews(configuration, out) ? 0 : 1;
+    }
+
+    private static boolean checkViews(Configuration configuration, PrintWriter out) {
+        List<String> problems = new ArrayList<>();
+        try (Engine engine = Gateway.engine(configuration);
+                Session session = engine.openSession(Principal.ANONYMOUS)) {
+            configuration.schemas().forEach((name, schema) -> schema.views().keySet().forEach(view -> {
+                try {
+                    session.catalog().columns(name, view);
+                } catch (SluiceException failure) {
+                    problems.add(name + ": " + failure.getMessage());
+                }
+            }));
+        }
+        problems.forEach(out::println);
+        return problems.isEmpty();
     }
 
     private static List<String> check(String name, SchemaSettings<?> schema) {

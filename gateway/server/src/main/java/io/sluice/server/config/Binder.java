@@ -100,7 +100,12 @@ final class Binder {
     }
 
     private <C> SchemaSettings<C> schema(Entry entry, Map<String, Entry> fields, SourceFactory<C> factory) {
-        return new SchemaSettings<>(factory, record(entry, fields, factory.configurationType()));
+        Map<String, String> views = new LinkedHashMap<>();
+        Entry listed = fields.remove("views");
+        if (listed != null && !listed.isNull()) {
+            listed.fields().forEach((name, query) -> views.put(name, (String) value(query, String.class)));
+        }
+        return new SchemaSettings<>(factory, record(entry, fields, factory.configurationType()), views);
     }
 
     private <T> T record(Entry entry, Map<String, Entry> fields, Class<T> type) {

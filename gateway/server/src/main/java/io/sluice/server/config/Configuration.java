@@ -32,11 +32,11 @@ public record Configuration(
         this.defaultSchema = defaultSchema;
         this.schemas = requireNonNullElse(schemas, Map.of());
         checkArgument(
-                this.schemas.keySet().stream().noneMatch(Catalog.SYSTEM_SCHEMA::equalsIgnoreCase),
-                "the schema name system is Sluice's own, so choose another");
+                this.schemas.keySet().stream().noneMatch(Catalog::isBuiltIn),
+                "the schema names system and information_schema are Sluice's own, so choose another");
         checkArgument(
                 defaultSchema == null
-                        || defaultSchema.equals(Catalog.SYSTEM_SCHEMA)
+                        || Catalog.isBuiltIn(defaultSchema)
                         || this.schemas.containsKey(defaultSchema),
                 "default-schema must be one of the schemas: %s",
                 String.join(", ", this.schemas.keySet()));

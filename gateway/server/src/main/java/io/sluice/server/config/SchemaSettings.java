@@ -1,10 +1,11 @@
 package io.sluice.server.config;
 
 import io.sluice.api.Source;
+import java.util.Map;
 import io.sluice.api.SourceFactory;
 
-/** One entry of {@code schemas}: the adapter that its {@code type} names, and that adapter's record of the other keys. */
-public record SchemaSettings<C>(SourceFactory<C> factory, C settings) {
+/** One entry of {@code schemas}: the adapter that its {@code type} names, its record of the other keys, and the views. */
+public record SchemaSettings<C>(SourceFactory<C> factory, C settings, Map<String, String> views) {
     public Source create(String schemaName) {
         return factory.create(schemaName, settings);
     }

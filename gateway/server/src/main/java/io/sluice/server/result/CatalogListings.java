@@ -21,6 +21,7 @@ import org.slf4j.LoggerFactory;
 public final class CatalogListings {
     private static final Logger LOG = LoggerFactory.getLogger(CatalogListings.class);
     private static final String TABLE = "TABLE";
+private static final String VIEW = "VIEW";
     private static final String SYSTEM_TABLE = "SYSTEM TABLE";
 
     private static final DataType CATALOGS = layout("TABLE_CAT VARCHAR");
@@ -44,7 +45,7 @@ public final class CatalogListings {
             MINIMUM_SCALE SMALLINT, MAXIMUM_SCALE SMALLINT, SQL_DATA_TYPE INTEGER, SQL_DATETIME_SUB INTEGER,
             NUM_PREC_RADIX INTEGER""");
 
-    private record TableName(String schema, String name) {}
+    private record TableName(String schema, String name, String type) {}
 
     private CatalogListings() {}
 
@@ -58,7 +59,7 @@ public final class CatalogListings {
     }
 
     public static Query tableTypes() {
-        return whole(TABLE_TYPES, Stream.of(SYSTEM_TABLE, TABLE).map(type -> Map.of("TABLE_TYPE", type)));
+        return whole(TABLE_TYPES, Stream.of(SYSTEM_TABLE, TABLE, VIEW).map(type -> Map.of("TABLE_TYPE", type)));
     }
 
     /** With no types, lists the tables of all types. */
@@ -66,15 +67,15 @@ public final class CatalogListings {
         return whole(
                 TABLES,
                 find(catalog, schemas, tables).stream()
-                        .filter(table -> types.isEmpty() || types.contains(typeOf(table)))
-                        .sorted(Comparator.comparing(CatalogListings::typeOf))
+                        .filter(table -> types.isEmpty() || types.contains(table.type()))
+                        .sorted(Comparator.comparing(TableName::type))
                         .map(table -> Map.of(
                                 "TABLE_SCHEM",
                                 table.schema(),
                                 "TABLE_NAME",
                                 table.name(),
                                 "TABLE_TYPE",
-                                typeOf(table))));
+                                table.type())));
     }
 
     public static Query columns(Catalog catalog, NamePattern schemas, NamePattern tables, NamePattern names) {
@@ -111,7 +112,7 @@ public final class CatalogListings {
                 schemas.select(catalog.schemas()).stream().sorted().toList();
         List<TableName> all = new ArrayList<>();
         for (String schema : searched) {
-            readOneOf(searched, () -> catalog.tables(schema)).forEach(name -> all.add(new TableName(schema, name)));
+            readOneOf(searched, () -> catalog.tables(schema)).forEach(name -> all.add(new TableName(schema, name, typeOf(catalog, schema, name))));
         }
         return tables.select(all, TableName::name);
     }
@@ -129,8 +130,11 @@ public final class CatalogListings {
         }
     }
 
-    private static String typeOf(TableName table) {
-        return table.schema().equals(Catalog.SYSTEM_SCHEMA) ? SYSTEM_TABLE : TABLE;
+    private static String typeOf(Catalog catalog, String schema, String name) {
+if (Catalog.isBuiltIn(schema)) {
+return SYSTEM_TABLE;
+}
+return catalog.isView(schema, name) ? VIEW : TABLE;
     }
 
     private static Map<String, Object> describe(TableName table, Column column, int position) {
