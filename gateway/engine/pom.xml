@@ -117,6 +117,17 @@
         <!-- FMPP asks for ranges of versions, which Maven would look up in other repositories at each build. -->
         <dependencies>
           <dependency>
+            <groupId>com.googlecode.fmpp-maven-plugin</groupId>
+            <artifactId>fmpp-maven-plugin</artifactId>
+            <version>1.0</version>
+            <exclusions>
+              <exclusion>
+                <groupId>*</groupId>
+                <artifactId>*</artifactId>
+              </exclusion>
+            </exclusions>
+          </dependency>
+          <dependency>
             <groupId>net.sourceforge.fmpp</groupId>
             <artifactId>fmpp</artifactId>
             <version>0.9.14</version>

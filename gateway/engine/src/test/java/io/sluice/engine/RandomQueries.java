@@ -8,6 +8,7 @@ import java.util.Random;
 import java.util.function.Function;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
+import java.util.stream.Stream;
 
 /** Makes queries over tables t0, t1 and t2 that mean the same in Sluice and in DuckDB, and have one right answer. */
 final class RandomQueries {
@@ -17,6 +18,7 @@ final class RandomQueries {
 
     private final Random random;
     private int aliases;
+    private int nesting;
 
     RandomQueries(Random random) {
         this.random = random;
@@ -92,8 +94,16 @@ final class RandomQueries {
             case 0 -> "(SELECT * FROM " + table() + " ORDER BY k DESC LIMIT 5) " + alias;
             case 1 ->
                 "(SELECT k, 1 AS i, j + 1 AS j, d, COALESCE(s, 'a') AS s FROM " + table() + " WHERE i > 0) " + alias;
+            case 2 -> nesting > 0 ? table() + " " + alias : filtered(alias);
             default -> table() + " " + alias;
         };
+    }
+
+    private String filtered(String alias) {
+        nesting += 2;
+        String condition = subqueryCondition(List.of(alias + "x"));
+        nesting -= 2;
+        return "(SELECT * FROM " + table() + " " + alias + "x WHERE " + condition + ") " + alias;
     }
 
     private String table() {
@@ -158,6 +168,16 @@ final class RandomQueries {
                         + any(" = ", " = ", " > ")
                         + column(scope, "i", "j", "k")
                         + any("", " AND ", " OR ").replaceFirst(".+", "$0" + condition(inner, 0, false));
+        if (nesting < 2 && random.nextInt(3) == 0) {
+            nesting++;
+            where = "(" + where + ")" + any(" AND ", " OR ")
+                    + subqueryCondition(
+                            random.nextBoolean()
+                                    ? inner
+                                    : Stream.concat(inner.stream(), scope.stream())
+                                            .toList());
+            nesting--;
+        }
         return "(SELECT " + item.apply(inner) + " FROM " + source + " WHERE " + where + ")";
     }
 

@@ -1,11 +1,11 @@
 package io.sluice.server;
 
 import com.google.common.collect.Maps;
-import io.sluice.server.config.SchemaSettings;
 import io.sluice.api.Source;
 import io.sluice.engine.Engine;
 import io.sluice.engine.EngineOptions;
 import io.sluice.server.config.Configuration;
+import io.sluice.server.config.SchemaSettings;
 import java.net.URI;
 import java.util.LinkedHashMap;
 import java.util.Map;
@@ -24,7 +24,10 @@ public final class Gateway implements AutoCloseable {
     public static Engine engine(Configuration configuration) {
         Map<String, Source> sources = new LinkedHashMap<>();
         configuration.schemas().forEach((name, schema) -> sources.put(name, schema.create(name)));
-        return new Engine(sources, Maps.transformValues(configuration.schemas(), SchemaSettings::views), EngineOptions.defaults(configuration.defaultSchema()));
+        return new Engine(
+                sources,
+                Maps.transformValues(configuration.schemas(), SchemaSettings::views),
+                EngineOptions.defaults(configuration.defaultSchema()));
     }
 
     public static Gateway start(Configuration configuration) {

@@ -77,7 +77,8 @@ final class Optimizer {
             inputs.set(0, decorrelate(inputs.get(0)));
             RelNode correlate = step.copy(step.getTraitSet(), inputs);
             try {
-                return TopDownGeneralDecorrelator.decorrelateQuery(correlate, RelFactories.LOGICAL_BUILDER.create(step.getCluster(), null));
+                return TopDownGeneralDecorrelator.decorrelateQuery(
+                        correlate, RelFactories.LOGICAL_BUILDER.create(step.getCluster(), null));
             } catch (NullPointerException sideBySideWithin) {
                 // The subquery then runs for each row, which is slow but right.
                 return correlate;

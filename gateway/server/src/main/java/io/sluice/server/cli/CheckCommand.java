@@ -2,16 +2,16 @@ package io.sluice.server.cli;
 
 import io.sluice.api.SluiceException;
 import io.sluice.api.Source;
-import io.sluice.server.Gateway;
 import io.sluice.engine.Engine;
 import io.sluice.engine.Principal;
 import io.sluice.engine.Session;
-import java.util.ArrayList;
+import io.sluice.server.Gateway;
 import io.sluice.server.config.Configuration;
 import io.sluice.server.config.SchemaSettings;
 import io.sluice.server.http.HttpEndpoint;
 import java.io.PrintWriter;
 import java.nio.file.Path;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.Callable;
@@ -48,13 +48,15 @@ final class CheckCommand implements Callable<Integer> {
         List<String> problems = new ArrayList<>();
         try (Engine engine = Gateway.engine(configuration);
                 Session session = engine.openSession(Principal.ANONYMOUS)) {
-            configuration.schemas().forEach((name, schema) -> schema.views().keySet().forEach(view -> {
-                try {
-                    session.catalog().columns(name, view);
-                } catch (SluiceException failure) {
-                    problems.add(name + ": " + failure.getMessage());
-                }
-            }));
+            configuration
+                    .schemas()
+                    .forEach((name, schema) -> schema.views().keySet().forEach(view -> {
+                        try {
+                            session.catalog().columns(name, view);
+                        } catch (SluiceException failure) {
+                            problems.add(name + ": " + failure.getMessage());
+                        }
+                    }));
         }
         problems.forEach(out::println);
         return problems.isEmpty();

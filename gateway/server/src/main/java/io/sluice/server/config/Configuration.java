@@ -35,9 +35,7 @@ public record Configuration(
                 this.schemas.keySet().stream().noneMatch(Catalog::isBuiltIn),
                 "the schema names system and information_schema are Sluice's own, so choose another");
         checkArgument(
-                defaultSchema == null
-                        || Catalog.isBuiltIn(defaultSchema)
-                        || this.schemas.containsKey(defaultSchema),
+                defaultSchema == null || Catalog.isBuiltIn(defaultSchema) || this.schemas.containsKey(defaultSchema),
                 "default-schema must be one of the schemas: %s",
                 String.join(", ", this.schemas.keySet()));
     }

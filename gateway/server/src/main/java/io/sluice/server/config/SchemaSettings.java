@@ -1,8 +1,8 @@
 package io.sluice.server.config;
 
 import io.sluice.api.Source;
-import java.util.Map;
 import io.sluice.api.SourceFactory;
+import java.util.Map;
 
 /** One entry of {@code schemas}: the adapter that its {@code type} names, its record of the other keys, and the views. */
 public record SchemaSettings<C>(SourceFactory<C> factory, C settings, Map<String, String> views) {

@@ -21,7 +21,7 @@ import org.slf4j.LoggerFactory;
 public final class CatalogListings {
     private static final Logger LOG = LoggerFactory.getLogger(CatalogListings.class);
     private static final String TABLE = "TABLE";
-private static final String VIEW = "VIEW";
+    private static final String VIEW = "VIEW";
     private static final String SYSTEM_TABLE = "SYSTEM TABLE";
 
     private static final DataType CATALOGS = layout("TABLE_CAT VARCHAR");
@@ -112,7 +112,8 @@ private static final String VIEW = "VIEW";
                 schemas.select(catalog.schemas()).stream().sorted().toList();
         List<TableName> all = new ArrayList<>();
         for (String schema : searched) {
-            readOneOf(searched, () -> catalog.tables(schema)).forEach(name -> all.add(new TableName(schema, name, typeOf(catalog, schema, name))));
+            readOneOf(searched, () -> catalog.tables(schema))
+                    .forEach(name -> all.add(new TableName(schema, name, typeOf(catalog, schema, name))));
         }
         return tables.select(all, TableName::name);
     }
@@ -131,10 +132,10 @@ private static final String VIEW = "VIEW";
     }
 
     private static String typeOf(Catalog catalog, String schema, String name) {
-if (Catalog.isBuiltIn(schema)) {
-return SYSTEM_TABLE;
-}
-return catalog.isView(schema, name) ? VIEW : TABLE;
+        if (Catalog.isBuiltIn(schema)) {
+            return SYSTEM_TABLE;
+        }
+        return catalog.isView(schema, name) ? VIEW : TABLE;
     }
 
     private static Map<String, Object> describe(TableName table, Column column, int position) {

@@ -204,7 +204,7 @@ class StockDriverTest extends FakeGateway {
         DatabaseMetaData catalog = connection.getMetaData();
         assertThat(rows(catalog.getCatalogs())).isEmpty();
         assertThat(rows(catalog.getSchemas(), "TABLE_SCHEM")).containsExactly("down", "kafka", "system");
-        assertThat(rows(catalog.getTableTypes())).containsExactly("SYSTEM TABLE", "TABLE");
+        assertThat(rows(catalog.getTableTypes())).containsExactly("SYSTEM TABLE", "TABLE", "VIEW");
         assertThat(rows(catalog.getTables(null, null, "%", null), "TABLE_SCHEM", "TABLE_NAME"))
                 .containsExactly("system,queries", "kafka,a1b", "kafka,a_b", "kafka,broken");
         assertThat(rows(catalog.getTables(null, null, null, new String[] {"SYSTEM TABLE"}), "TABLE_NAME"))
