@@ -25,7 +25,12 @@ public final class Engine implements AutoCloseable {
 
     /** The bytes that running queries hold. */
     public long reservedBytes() {
-        return shared.memory().used();
+        return shared.resources().reservedBytes();
+    }
+
+    /** The bytes that running queries have on disk. */
+    public long spilledBytes() {
+        return shared.resources().diskBytes();
     }
 
     @Override

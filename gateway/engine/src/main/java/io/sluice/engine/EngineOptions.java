@@ -1,5 +1,6 @@
 package io.sluice.engine;
 
+import java.nio.file.Path;
 import java.time.Duration;
 import org.jspecify.annotations.Nullable;
 
@@ -16,7 +17,37 @@ public record EngineOptions(
         int parallelism,
         long memoryBytes,
         Duration queryTimeout,
-        AccessPolicy accessPolicy) {
+        AccessPolicy accessPolicy,
+        Spilling spilling,
+        Queueing queueing) {
+
+    /**
+     * Where rows go that do not fit in memory.
+     *
+     * @param diskBytes what all running queries together may write
+     * @param thresholdBytes a step spills at this size even while memory is free
+     */
+    public record Spilling(Path directory, long diskBytes, long thresholdBytes) {
+        /** The threshold keeps each array far from Java's limit, and each rehash too short to delay a cancel. */
+        public static final Spilling DEFAULT =
+                new Spilling(Path.of(System.getProperty("java.io.tmpdir")), 20L << 30, 1L << 30);
+    }
+
+    /** How many large queries work at once, and how many more may wait. */
+    public record Queueing(int running, int waiting) {
+        public static final Queueing DEFAULT =
+                new Queueing(Math.max(4, Runtime.getRuntime().availableProcessors() / 2), 100);
+    }
+
+    public EngineOptions(
+            @Nullable String defaultSchema,
+            int parallelism,
+            long memoryBytes,
+            Duration queryTimeout,
+            AccessPolicy accessPolicy) {
+        this(defaultSchema, parallelism, memoryBytes, queryTimeout, accessPolicy, Spilling.DEFAULT, Queueing.DEFAULT);
+    }
+
     public static EngineOptions defaults(@Nullable String defaultSchema) {
         Runtime runtime = Runtime.getRuntime();
         return new EngineOptions(
@@ -25,5 +56,10 @@ public record EngineOptions(
                 runtime.maxMemory() / 2,
                 Duration.ofMinutes(10),
                 AccessPolicy.ALLOW_ALL);
+    }
+
+    public EngineOptions with(Spilling spilling, Queueing queueing) {
+        return new EngineOptions(
+                defaultSchema, parallelism, memoryBytes, queryTimeout, accessPolicy, spilling, queueing);
     }
 }

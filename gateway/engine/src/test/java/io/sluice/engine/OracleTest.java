@@ -19,7 +19,7 @@ import java.util.Random;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 
-/** Seeded random queries give DuckDB's answers, with pushdown on and off. */
+/** Seeded random queries give DuckDB's answers, with pushdown on and off, in memory and on disk. */
 class OracleTest {
     private static final int QUERIES = Integer.getInteger("oracle.queries", 800);
 
@@ -30,6 +30,8 @@ class OracleTest {
         List<String> disagreements = new ArrayList<>();
         try (Connection oracle = DriverManager.getConnection("jdbc:duckdb:");
                 Engine engine = new Engine(Map.of("memory", source), EngineOptions.defaults(null));
+                Engine spilling = new Engine(Map.of("memory", source), spillingAt(1));
+                Engine partlySpilling = new Engine(Map.of("memory", source), spillingAt(6000));
                 Session pushing = engine.openSession(Principal.ANONYMOUS);
                 Session scanning = engine.openSession(Principal.ANONYMOUS)) {
             // DuckDB's optimizer sometimes moves a join's filter below a LIMIT, which changes the answer.
@@ -42,11 +44,13 @@ class OracleTest {
                 source.add("t" + table, RandomQueries.COLUMNS, rows);
                 load(oracle, "t" + table, rows);
             }
+            Session onDisk = spilling.openSession(Principal.ANONYMOUS);
+            Session partlyOnDisk = partlySpilling.openSession(Principal.ANONYMOUS);
             Results.rows(scanning, "SET pushdown = off");
             for (int count = 0; count < QUERIES; count++) {
                 String sql = random.query();
                 List<String> expected = expected(oracle, sql);
-                for (Session session : List.of(pushing, scanning)) {
+                for (Session session : List.of(pushing, scanning, count % 2 == 0 ? onDisk : partlyOnDisk)) {
                     List<String> actual = actual(session, sql);
                     if (!actual.equals(expected)) {
                         disagreements.add(sql + "\n  " + difference(expected, actual));
@@ -59,6 +63,14 @@ class OracleTest {
         assertThat(disagreements.stream().limit(12))
                 .as("the shortest of %s", disagreements.size())
                 .isEmpty();
+    }
+
+    private static EngineOptions spillingAt(long bytes) {
+        EngineOptions.Spilling usual = EngineOptions.Spilling.DEFAULT;
+        return EngineOptions.defaults(null)
+                .with(
+                        new EngineOptions.Spilling(usual.directory(), usual.diskBytes(), bytes),
+                        EngineOptions.Queueing.DEFAULT);
     }
 
     private static String difference(List<String> expected, List<String> actual) {

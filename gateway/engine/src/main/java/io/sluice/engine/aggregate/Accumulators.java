@@ -7,8 +7,9 @@ import io.sluice.engine.execution.Execution;
 import io.sluice.engine.execution.Ordering;
 import io.sluice.engine.function.Numbers;
 import io.sluice.engine.function.Values;
+import java.util.Comparator;
 import java.util.List;
-import java.util.Objects;
+import java.util.Set;
 import java.util.function.BinaryOperator;
 import java.util.function.Function;
 import java.util.function.Supplier;
@@ -17,6 +18,8 @@ import org.apache.calcite.sql.SqlKind;
 
 /** Chooses the code for each aggregate function. */
 public final class Accumulators {
+    private static final Set<String> MOMENTS = Set.of("COVAR_POP", "COVAR_SAMP", "CORR");
+
     private Accumulators() {}
 
     /**
@@ -26,80 +29,72 @@ public final class Accumulators {
      * @param order on those columns
      */
     public static Function<Execution, Accumulator> of(
-            SqlAggFunction function,
-            List<DataType> columns,
-            int argumentCount,
-            DataType result,
-            boolean distinct,
-            List<Ordering> order) {
-        Supplier<Accumulator> plain = plain(function, columns.subList(0, argumentCount), result);
-        if (!distinct && order.isEmpty()) {
-            return execution -> plain.get();
+            SqlAggFunction function, List<DataType> columns, int argumentCount, DataType result, List<Ordering> order) {
+        HoldingAccumulator.Summary summary = Summaries.of(function, argumentCount, result);
+        if (summary != null) {
+            // These are of the values in their own order, which is not written in the call.
+            List<Ordering> sorted = order.isEmpty() && Summaries.OF_SORTED_VALUES.contains(function.getName())
+                    ? List.of(new Ordering(0, false, false))
+                    : order;
+            return execution -> new HoldingAccumulator(columns, sorted, summary, execution);
         }
-        return execution -> new DeferredAccumulator(
-                plain.get(),
-                columns,
-                argumentCount,
-                distinct,
-                rows -> order.isEmpty() ? rows : rows.select(Ordering.sort(rows, order, execution), rows.size()));
+        List<DataType> arguments = columns.subList(0, argumentCount);
+        Supplier<Accumulator> plain = plain(function, arguments, result);
+        return order.isEmpty()
+                ? execution -> plain.get()
+                : execution -> new HoldingAccumulator(
+                        columns, order, Summaries.inOrder(plain, argumentCount, result), execution);
     }
 
     private static Supplier<Accumulator> plain(SqlAggFunction function, List<DataType> arguments, DataType result) {
         SqlKind kind = function.getKind();
+        if (MOMENTS.contains(function.getName())) {
+            return folding(new Moments(function.getName(), result));
+        }
         return switch (kind) {
-            case COUNT -> CountAccumulator::new;
+            case COUNT, REGR_COUNT -> CountAccumulator::new;
             case SUM, SUM0, AVG ->
                 Numbers.isExact(arguments.get(0))
                         ? () -> new SumAccumulator(kind, arguments.get(0))
-                        : folding(Folds.doubleSum(kind));
-            case MIN -> folding(Folds.reducing(BinaryOperator.minBy(Values::compare)));
-            case MAX -> folding(Folds.reducing(BinaryOperator.maxBy(Values::compare)));
-            case ANY_VALUE -> folding(Folds.reducing((earlier, later) -> earlier));
+                        : () -> new DoubleSumAccumulator(kind);
+            case MIN, MAX -> extreme(arguments.get(0), kind == SqlKind.MAX);
+            case ANY_VALUE -> folding(Folds.reducing(arguments.get(0), (earlier, later) -> earlier));
             case BIT_AND, BIT_OR, BIT_XOR -> bits(function, arguments.get(0));
-            case VAR_POP, VAR_SAMP, STDDEV_POP, STDDEV_SAMP -> folding(Folds.spread(kind, result));
-            case ARG_MIN -> byExtreme(-1);
-            case ARG_MAX -> byExtreme(1);
+            case VAR_POP, VAR_SAMP, STDDEV_POP, STDDEV_SAMP -> folding(new Moments(kind.name(), result));
+            case ARG_MIN -> byExtreme(arguments, -1);
+            case ARG_MAX -> byExtreme(arguments, 1);
             case SINGLE_VALUE ->
-                folding(Folds.choosing(row -> true, (earlier, later) -> {
+                folding(Folds.choosing(arguments, row -> true, (earlier, later) -> {
                     throw new SluiceException(
                             ErrorCode.TOO_MANY_ROWS, "A subquery that is used as a value returned more than one row");
                 }));
-            case ARRAY_AGG, COLLECT ->
-                folding(Folds.collecting(
-                        kind == SqlKind.ARRAY_AGG,
-                        rows -> rows.stream().map(row -> row.get(0)).toList()));
-            case LISTAGG, STRING_AGG -> folding(Folds.collecting(false, Accumulators::join));
             default -> throw unsupported(function);
         };
+    }
+
+    private static Supplier<Accumulator> extreme(DataType type, boolean greatest) {
+        Comparator<Object> order = Values::compare;
+        return ExtremeAccumulator.supports(type)
+                ? () -> new ExtremeAccumulator(type, greatest)
+                : folding(Folds.reducing(type, greatest ? BinaryOperator.maxBy(order) : BinaryOperator.minBy(order)));
     }
 
     private static Supplier<Accumulator> bits(SqlAggFunction function, DataType argument) {
         if (!argument.isInteger()) {
             throw unsupported(function);
         }
-        return folding(Folds.reducing((earlier, later) -> switch (function.getKind()) {
+        return folding(Folds.reducing(argument, (earlier, later) -> switch (function.getKind()) {
             case BIT_AND -> (Long) earlier & (Long) later;
             case BIT_OR -> (Long) earlier | (Long) later;
             default -> (Long) earlier ^ (Long) later;
         }));
     }
 
-    private static Supplier<Accumulator> byExtreme(int sign) {
+    private static Supplier<Accumulator> byExtreme(List<DataType> arguments, int sign) {
         return folding(Folds.choosing(
+                arguments,
                 row -> row.get(1) != null,
-                (earlier, later) -> earlier.get(1) == null
-                                || (later.get(1) != null && sign * Values.compare(later.get(1), earlier.get(1)) > 0)
-                        ? later
-                        : earlier));
-    }
-
-    private static String join(List<List<?>> rows) {
-        StringBuilder text = new StringBuilder().append(rows.get(0).get(0));
-        for (List<?> row : rows.subList(1, rows.size())) {
-            text.append(row.size() > 1 ? Objects.requireNonNullElse(row.get(1), "") : ",")
-                    .append(row.get(0));
-        }
-        return text.toString();
+                (earlier, later) -> sign * Values.compare(later.get(1), earlier.get(1)) > 0 ? later : earlier));
     }
 
     private static <S> Supplier<Accumulator> folding(FoldAccumulator.Fold<S> fold) {

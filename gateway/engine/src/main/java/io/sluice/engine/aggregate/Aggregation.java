@@ -3,6 +3,7 @@ package io.sluice.engine.aggregate;
 import io.sluice.api.batch.Batch;
 import io.sluice.api.batch.LongVector;
 import io.sluice.api.type.DataType;
+import io.sluice.engine.execution.Batches;
 import io.sluice.engine.execution.Execution;
 import java.util.Arrays;
 import java.util.List;
@@ -14,25 +15,40 @@ import java.util.stream.IntStream;
  *
  * @param arguments columns of the input
  * @param filter a column that must be true for a row to count, or -1
+ * @param distinct whether the accumulators must be given each row of a group only once
  */
 public record Aggregation(
-        DataType type, List<Integer> arguments, int filter, Function<Execution, Accumulator> accumulators) {
-    public Accumulator start(Execution execution) {
-        return accumulators.apply(execution);
-    }
+        DataType type,
+        List<Integer> arguments,
+        int filter,
+        boolean distinct,
+        Function<Execution, Accumulator> accumulators) {
 
     public void add(Accumulator accumulator, int[] groups, int groupCount, Batch batch) {
-        Batch values =
-                new Batch(batch.size(), arguments.stream().map(batch::column).toList());
+        Batch values = Batches.columns(batch, arguments);
         if (filter < 0) {
             accumulator.add(groups, groupCount, values);
             return;
         }
-        LongVector wanted = (LongVector) batch.column(filter);
-        int[] rows = IntStream.range(0, batch.size())
-                .filter(row -> wanted.getLong(row) != 0)
-                .toArray();
+        int[] rows = passing(batch);
         accumulator.add(
                 Arrays.stream(rows).map(row -> groups[row]).toArray(), groupCount, values.select(rows, rows.length));
+    }
+
+    /** These columns of the rows that count. */
+    public Batch filtered(Batch batch, List<Integer> columns) {
+        Batch values = Batches.columns(batch, columns);
+        if (filter < 0) {
+            return values;
+        }
+        int[] rows = passing(batch);
+        return values.select(rows, rows.length);
+    }
+
+    private int[] passing(Batch batch) {
+        LongVector wanted = (LongVector) batch.column(filter);
+        return IntStream.range(0, batch.size())
+                .filter(row -> wanted.getLong(row) != 0)
+                .toArray();
     }
 }

@@ -4,6 +4,7 @@ import io.sluice.api.batch.Batch;
 import io.sluice.api.batch.LongVector;
 import io.sluice.api.batch.Vector;
 import io.sluice.api.batch.VectorBuilder;
+import io.sluice.api.type.DataType;
 import it.unimi.dsi.fastutil.longs.LongArrays;
 
 /** Counts the rows in which no argument is NULL. */
@@ -24,11 +25,17 @@ final class CountAccumulator implements Accumulator {
     }
 
     @Override
-    public void merge(Accumulator other, int[] groups, int groupCount) {
+    public Vector save(int start, int end) {
+        VectorBuilder states = VectorBuilder.of(DataType.BIGINT, end - start);
+        finish(start, end, states);
+        return states.build();
+    }
+
+    @Override
+    public void load(int[] groups, int groupCount, Vector states) {
         counts = LongArrays.grow(counts, groupCount);
-        long[] others = ((CountAccumulator) other).counts;
-        for (int group = 0; group < Math.min(groups.length, others.length); group++) {
-            counts[groups[group]] += others[group];
+        for (int row = 0; row < states.size(); row++) {
+            counts[groups[row]] += ((LongVector) states).getLong(row);
         }
     }
 
@@ -37,8 +44,8 @@ final class CountAccumulator implements Accumulator {
     }
 
     @Override
-    public void finish(int groupCount, VectorBuilder results) {
-        for (int group = 0; group < groupCount; group++) {
+    public void finish(int start, int end, VectorBuilder results) {
+        for (int group = start; group < end; group++) {
             ((LongVector.Builder) results).append(count(group));
         }
     }

@@ -1,33 +1,35 @@
 package io.sluice.engine.aggregate;
 
 import io.sluice.api.batch.Batch;
+import io.sluice.api.batch.Vector;
 import io.sluice.api.batch.VectorBuilder;
+import io.sluice.api.type.DataType;
 import java.util.ArrayList;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
-/** For the functions whose state is one object for each group. Rows whose first argument is NULL are left out. */
+/** For the functions whose state is one object for each group. */
 final class FoldAccumulator<S> implements Accumulator {
     /** What a function does. The states are its own, so it may change them. */
     interface Fold<S> {
-        S start(Batch arguments, int row);
+        /** Null for a row that does not count. */
+        @Nullable S start(Batch arguments, int row);
 
         S combine(S earlier, S later);
 
         /** The state is null for a group with no rows. */
         @Nullable Object result(@Nullable S state);
 
-        default boolean takesNull() {
-            return false;
-        }
+        /** The type of the values that states are saved as. */
+        DataType savedType();
 
-        /** Whether the state holds every row, and so grows with them. */
-        default boolean collects() {
-            return false;
-        }
+        Object save(S state);
+
+        S load(Object saved);
+
+        /** Asked again only when {@link #combine} returns another object. */
+        long bytes(S state);
     }
-
-    private static final int BYTES_PER_VALUE = 64;
 
     private final Fold<S> fold;
     private final List<@Nullable S> states = new ArrayList<>();
@@ -40,38 +42,46 @@ final class FoldAccumulator<S> implements Accumulator {
     @Override
     public void add(int[] groups, int groupCount, Batch arguments) {
         grow(groupCount);
-        long rowBytes = BYTES_PER_VALUE + arguments.retainedBytes() / Math.max(1, arguments.size());
         for (int row = 0; row < arguments.size(); row++) {
-            if (fold.takesNull() || !arguments.column(0).isNull(row)) {
-                bytes += fold.collects() || states.get(groups[row]) == null ? rowBytes : 0;
-                add(groups[row], fold.start(arguments, row));
-            }
+            add(groups[row], fold.start(arguments, row));
         }
     }
 
-    private void add(int group, S state) {
+    private void add(int group, @Nullable S state) {
+        if (state == null) {
+            return;
+        }
         S earlier = states.get(group);
-        states.set(group, earlier == null ? state : fold.combine(earlier, state));
-    }
-
-    @Override
-    @SuppressWarnings("unchecked") // Both come from the same function.
-    public void merge(Accumulator other, int[] groups, int groupCount) {
-        grow(groupCount);
-        FoldAccumulator<S> folded = (FoldAccumulator<S>) other;
-        for (int group = 0; group < folded.states.size(); group++) {
-            S state = folded.states.get(group);
-            if (state != null) {
-                add(groups[group], state);
-            }
+        S combined = earlier == null ? state : fold.combine(earlier, state);
+        if (combined != earlier) {
+            bytes += fold.bytes(combined) - (earlier == null ? 0 : fold.bytes(earlier));
+            states.set(group, combined);
         }
-        bytes += folded.bytes;
     }
 
     @Override
-    public void finish(int groupCount, VectorBuilder results) {
+    public Vector save(int start, int end) {
+        grow(end);
+        VectorBuilder saved = VectorBuilder.of(fold.savedType(), end - start);
+        for (S state : states.subList(start, end)) {
+            saved.appendValue(state == null ? null : fold.save(state));
+        }
+        return saved.build();
+    }
+
+    @Override
+    public void load(int[] groups, int groupCount, Vector saved) {
         grow(groupCount);
-        for (int group = 0; group < groupCount; group++) {
+        for (int row = 0; row < saved.size(); row++) {
+            Object value = saved.get(row);
+            add(groups[row], value == null ? null : fold.load(value));
+        }
+    }
+
+    @Override
+    public void finish(int start, int end, VectorBuilder results) {
+        grow(end);
+        for (int group = start; group < end; group++) {
             results.appendValue(fold.result(states.get(group)));
         }
     }

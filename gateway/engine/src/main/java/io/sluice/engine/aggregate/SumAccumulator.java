@@ -3,6 +3,8 @@ package io.sluice.engine.aggregate;
 import io.sluice.api.batch.Batch;
 import io.sluice.api.batch.DecimalVector;
 import io.sluice.api.batch.LongVector;
+import io.sluice.api.batch.RowVector;
+import io.sluice.api.batch.Vector;
 import io.sluice.api.batch.VectorBuilder;
 import io.sluice.api.type.DataType;
 import io.sluice.engine.function.Arithmetic;
@@ -10,6 +12,7 @@ import io.sluice.engine.function.Numbers;
 import it.unimi.dsi.fastutil.longs.LongArrays;
 import java.math.BigDecimal;
 import java.util.HashMap;
+import java.util.List;
 import java.util.Map;
 import org.apache.calcite.sql.SqlKind;
 
@@ -31,16 +34,20 @@ final class SumAccumulator implements Accumulator {
     @Override
     public void add(int[] groups, int groupCount, Batch arguments) {
         counts.add(groups, groupCount, arguments);
+        add(groups, groupCount, arguments.column(0));
+    }
+
+    private void add(int[] groups, int groupCount, Vector values) {
         unscaled = LongArrays.grow(unscaled, groupCount);
         // A NULL reads as 0.
-        if (arguments.column(0) instanceof LongVector integers) {
-            for (int row = 0; row < arguments.size(); row++) {
+        if (values instanceof LongVector integers) {
+            for (int row = 0; row < values.size(); row++) {
                 add(groups[row], integers.getLong(row));
             }
             return;
         }
-        DecimalVector decimals = (DecimalVector) arguments.column(0);
-        for (int row = 0; row < arguments.size(); row++) {
+        DecimalVector decimals = (DecimalVector) values;
+        for (int row = 0; row < values.size(); row++) {
             if (decimals.isWide(row)) {
                 wideParts.merge(groups[row], decimals.getDecimal(row), BigDecimal::add);
             } else {
@@ -60,25 +67,44 @@ final class SumAccumulator implements Accumulator {
     }
 
     @Override
-    public void merge(Accumulator other, int[] groups, int groupCount) {
-        SumAccumulator sums = (SumAccumulator) other;
-        counts.merge(sums.counts, groups, groupCount);
-        unscaled = LongArrays.grow(unscaled, groupCount);
-        for (int group = 0; group < Math.min(groups.length, sums.unscaled.length); group++) {
-            add(groups[group], sums.unscaled[group]);
+    public Vector save(int start, int end) {
+        unscaled = LongArrays.grow(unscaled, end);
+        // The precision only says what a wide sum takes in memory, and is not checked.
+        DataType sumType = DataType.decimal(Math.min(DataType.MAX_DECIMAL_PRECISION, scale + 40), scale);
+        RowVector.Builder states = new RowVector.Builder(States.row(List.of(sumType, DataType.BIGINT)), end - start);
+        for (int group = start; group < end; group++) {
+            if (isWide(group)) {
+                states.field(0).appendValue(sum(group));
+            } else {
+                ((DecimalVector.Builder) states.field(0)).appendUnscaled(unscaled[group]);
+            }
+            ((LongVector.Builder) states.field(1)).append(counts.count(group));
+            states.endRow();
         }
-        sums.wideParts.forEach((group, part) -> wideParts.merge(groups[group], part, BigDecimal::add));
+        return states.build();
     }
 
     @Override
-    public void finish(int groupCount, VectorBuilder results) {
-        unscaled = LongArrays.grow(unscaled, groupCount);
-        for (int group = 0; group < groupCount; group++) {
+    public void load(int[] groups, int groupCount, Vector states) {
+        add(groups, groupCount, ((RowVector) states).field(0));
+        counts.load(groups, groupCount, ((RowVector) states).field(1));
+    }
+
+    private boolean isWide(int group) {
+        return !wideParts.isEmpty() && wideParts.containsKey(group);
+    }
+
+    private BigDecimal sum(int group) {
+        BigDecimal sum = BigDecimal.valueOf(unscaled[group], scale);
+        return isWide(group) ? sum.add(wideParts.get(group)) : sum;
+    }
+
+    @Override
+    public void finish(int start, int end, VectorBuilder results) {
+        unscaled = LongArrays.grow(unscaled, end);
+        for (int group = start; group < end; group++) {
             long count = counts.count(group);
-            BigDecimal sum = BigDecimal.valueOf(unscaled[group], scale);
-            if (!wideParts.isEmpty()) {
-                sum = sum.add(wideParts.getOrDefault(group, BigDecimal.ZERO));
-            }
+            BigDecimal sum = sum(group);
             if (count == 0 && function != SqlKind.SUM0) {
                 results.appendNull();
             } else if (function == SqlKind.AVG) {

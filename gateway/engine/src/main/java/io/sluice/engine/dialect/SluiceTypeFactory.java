@@ -1,5 +1,6 @@
 package io.sluice.engine.dialect;
 
+import io.sluice.engine.execution.Planning;
 import java.lang.reflect.Type;
 import java.nio.charset.Charset;
 import java.nio.charset.StandardCharsets;
@@ -19,6 +20,19 @@ public final class SluiceTypeFactory extends JavaTypeFactoryImpl {
 
     private SluiceTypeFactory() {
         super(new SluiceTypeSystem());
+    }
+
+    /** Calcite derives types in every phase of planning, which makes this the place to stop it. */
+    @Override
+    protected RelDataType canonize(RelDataType type) {
+        Planning.checkCancelled();
+        return super.canonize(type);
+    }
+
+    @Override
+    public RelDataType createTypeWithNullability(RelDataType type, boolean nullable) {
+        Planning.checkCancelled();
+        return super.createTypeWithNullability(type, nullable);
     }
 
     @Override

@@ -12,37 +12,35 @@ import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
+import java.util.Set;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ConcurrentHashMap;
-import java.util.concurrent.Executor;
 import java.util.concurrent.atomic.AtomicInteger;
+import java.util.function.BiConsumer;
+import java.util.function.BiFunction;
 import java.util.function.Consumer;
 import java.util.function.Supplier;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
 /** One run of a plan, or of a correlated part of it for one outer row. */
-public final class Execution {
+public final class Execution implements AutoCloseable {
     private final QueryState state;
     private final Bindings bindings;
-    private final Executor threads;
     private final Memory memory;
     private final Map<String, Map<Integer, @Nullable Object>> outerRows;
     private final Map<Object, Optional<Object>> computed = new ConcurrentHashMap<>();
 
-    public Execution(QueryState state, Bindings bindings, Executor threads, Memory memory) {
-        this(state, bindings, threads, memory, Map.of());
+    private final Set<Disk.File> files = ConcurrentHashMap.newKeySet();
+
+    public Execution(QueryState state, Bindings bindings) {
+        this(state, bindings, state.memory(), Map.of());
     }
 
     private Execution(
-            QueryState state,
-            Bindings bindings,
-            Executor threads,
-            Memory memory,
-            Map<String, Map<Integer, @Nullable Object>> outerRows) {
+            QueryState state, Bindings bindings, Memory memory, Map<String, Map<Integer, @Nullable Object>> outerRows) {
         this.state = state;
         this.bindings = bindings;
-        this.threads = threads;
         this.memory = memory;
         this.outerRows = outerRows;
     }
@@ -50,17 +48,15 @@ public final class Execution {
     /** For asking operators for their estimates while a query is planned. Every parameter is NULL. */
     public static Execution forEstimates(int parameterCount) {
         return new Execution(
-                new QueryState(Settings.defaults(Duration.ofDays(1)), 1),
-                new Bindings(Arrays.asList(new Object[parameterCount]), Instant.now(), "", null),
-                Runnable::run,
-                new Memory(0));
+                new QueryState(Settings.defaults(Duration.ofDays(1)), "", Resources.NONE),
+                new Bindings(Arrays.asList(new Object[parameterCount]), Instant.now(), "", null));
     }
 
-    /** The caller closes the new execution's memory. */
+    /** The caller closes the new execution. */
     public Execution withOuterRow(String name, Map<Integer, @Nullable Object> fields) {
         Map<String, Map<Integer, @Nullable Object>> rows = new HashMap<>(outerRows);
         rows.put(name, fields);
-        return new Execution(state, bindings, threads, memory.share(), rows);
+        return new Execution(state, bindings, memory.share("the result of a correlated subquery"), rows);
     }
 
     public QueryState state() {
@@ -98,19 +94,29 @@ public final class Execution {
         return switch (partitions.size()) {
             case 0 -> SplitReader.of(List.of());
             case 1 -> partitions.get(0).open();
-            default -> new Gather(partitions, state, threads);
+            default -> new Gather(partitions, this);
         };
     }
 
     /** Reads the partitions to their ends on all cores. Each thread has its own sink, and there is at least one. */
     public <S extends Consumer<Batch>> List<S> drain(List<Partition> partitions, Supplier<S> newSink) {
+        return drain(partitions, newSink, (sink, partition) -> sink);
+    }
+
+    /** As above, with one sink for all threads, which is told the index of each batch's partition. */
+    public void drain(List<Partition> partitions, BiConsumer<Integer, Batch> sink) {
+        drain(partitions, () -> sink, (shared, partition) -> batch -> shared.accept(partition, batch));
+    }
+
+    private <S> List<S> drain(
+            List<Partition> partitions, Supplier<S> newSink, BiFunction<S, Integer, Consumer<Batch>> forPartition) {
         AtomicInteger next = new AtomicInteger();
         Supplier<S> work = () -> {
             try {
                 S sink = newSink.get();
                 for (int index = next.getAndIncrement(); index < partitions.size(); index = next.getAndIncrement()) {
                     state.checkCancelled();
-                    read(partitions.get(index).open(), sink);
+                    read(partitions.get(index).open(), forPartition.apply(sink, index));
                 }
                 return sink;
             } catch (RuntimeException | Error e) {
@@ -118,7 +124,7 @@ public final class Execution {
             }
         };
         List<CompletableFuture<S>> helpers = IntStream.range(1, Math.min(state.parallelism(), partitions.size()))
-                .mapToObj(helper -> CompletableFuture.supplyAsync(work, threads))
+                .mapToObj(helper -> CompletableFuture.supplyAsync(work, state.threads()))
                 .toList();
         List<S> sinks = new ArrayList<>(List.of(work.get()));
         helpers.forEach(helper -> sinks.add(helper.join()));
@@ -133,6 +139,7 @@ public final class Execution {
                 if (batch.size() > 0) {
                     sink.accept(batch);
                 }
+                state.proceed();
             }
         }
     }
@@ -144,19 +151,29 @@ public final class Execution {
             List<List<Batch>> byPartition = partitions.stream()
                     .<List<Batch>>map(partition -> new ArrayList<>())
                     .toList();
-            List<Partition> keeping = IntStream.range(0, partitions.size())
-                    .mapToObj(index -> partitions.get(index).map(batch -> {
-                        byPartition.get(index).add(batch);
-                        return batch;
-                    }))
-                    .toList();
-            // Twice, since the batches are copied into one.
-            drain(keeping, () -> (Consumer<Batch>) batch -> parts.reserve(2 * batch.retainedBytes()));
-            Batch whole = Batch.concatenate(
-                    types, byPartition.stream().flatMap(List::stream).toList());
+            drain(partitions, (partition, batch) -> {
+                // Twice, since the batches are copied into one.
+                parts.reserve(2 * Batches.weight(batch));
+                byPartition.get(partition).add(batch);
+            });
+            Batch whole = Batches.concatenate(
+                    types, byPartition.stream().flatMap(List::stream).toList(), state);
             parts.resize(0);
             memory.reserve(whole.retainedBytes());
             return whole;
         }
+    }
+
+    /** A temporary file, which is deleted with this execution at the latest. */
+    public Disk.File newFile() {
+        Disk.File file = state.disk().open();
+        files.add(file);
+        return file;
+    }
+
+    @Override
+    public void close() {
+        memory.close();
+        files.forEach(Disk.File::close);
     }
 }

@@ -32,6 +32,7 @@ final class Gather implements SplitReader {
     private final List<Lane> lanes;
     private final QueryState state;
     private final Executor threads;
+    private final Memory memory;
 
     private @Nullable SplitReader first;
     private boolean started;
@@ -40,16 +41,17 @@ final class Gather implements SplitReader {
     private int unclaimed;
     private long bytesAhead;
 
-    Gather(List<Partition> partitions, QueryState state, Executor threads) {
+    Gather(List<Partition> partitions, Execution execution) {
         this.partitions = new ArrayList<>(partitions);
         this.lanes = partitions.stream().map(partition -> new Lane()).toList();
-        this.state = state;
-        this.threads = threads;
+        this.state = execution.state();
+        this.threads = state.threads();
+        this.memory = execution.memory().share("the rows that it reads ahead");
     }
 
     @Override
     public @Nullable Batch next() {
-        if (first == null) {
+        if (first == null && !started) {
             first = partitions.get(0).open();
             Batch batch = first.next();
             if (batch != null) {
@@ -58,7 +60,7 @@ final class Gather implements SplitReader {
             first.close();
             first = SplitReader.of(List.of());
         }
-        if (!started) {
+        if (first != null) {
             startWorkers(first);
         }
         return take();
@@ -69,6 +71,7 @@ final class Gather implements SplitReader {
         partitions.set(0, () -> opened);
         threads.execute(() -> work(0));
         started = true;
+        first = null;
         for (int worker = 1; worker < Math.min(state.parallelism(), partitions.size()); worker++) {
             threads.execute(() -> work(claim()));
         }
@@ -79,7 +82,8 @@ final class Gather implements SplitReader {
             Lane lane = lanes.get(head);
             Batch batch = lane.batches.poll();
             if (batch != null) {
-                bytesAhead -= weight(batch);
+                bytesAhead -= Batches.weight(batch);
+                memory.resize(bytesAhead);
                 notifyAll();
                 return batch;
             }
@@ -99,10 +103,12 @@ final class Gather implements SplitReader {
     private void work(int firstIndex) {
         for (int index = firstIndex; index < lanes.size(); index = claim()) {
             SluiceException failure = null;
-            try (SplitReader reader = partitions.get(index).open()) {
+            try (SplitReader reader =
+                    partitions.set(index, () -> SplitReader.of(List.of())).open()) {
                 Batch batch;
                 while (awaitRoom(index) && (batch = reader.next()) != null) {
                     offer(index, batch);
+                    state.proceed();
                 }
             } catch (RuntimeException | Error e) {
                 failure = Failures.translate(e);
@@ -118,18 +124,21 @@ final class Gather implements SplitReader {
     private synchronized boolean awaitRoom(int index) {
         state.checkCancelled();
         // The head may always add a batch, or the lanes behind it could hold all the room for ever.
-        while (!closed
-                && bytesAhead > BYTES_AHEAD_PER_WORKER * state.parallelism()
-                && !(index == head && lanes.get(index).batches.size() < 2)) {
+        while (!closed && !(index == head && lanes.get(index).batches.size() < 2) && !hasRoom()) {
             pause();
         }
         return !closed;
     }
 
+    private boolean hasRoom() {
+        return bytesAhead <= BYTES_AHEAD_PER_WORKER * state.parallelism() && memory.hasSpare(Batch.TARGET_BYTES);
+    }
+
     private synchronized void offer(int index, Batch batch) {
-        if (batch.size() > 0) {
+        if (batch.size() > 0 && !closed) {
+            memory.reserve(Batches.weight(batch));
             lanes.get(index).batches.add(batch);
-            bytesAhead += weight(batch);
+            bytesAhead += Batches.weight(batch);
             notifyAll();
         }
     }
@@ -156,17 +165,14 @@ final class Gather implements SplitReader {
 
     @Override
     public void close() {
-        if (first != null && !started) {
+        if (first != null) {
             first.close();
         }
         synchronized (this) {
             closed = true;
+            lanes.forEach(lane -> lane.batches.clear());
+            memory.close();
             notifyAll();
         }
-    }
-
-    /** A batch with no columns still takes room. */
-    private static long weight(Batch batch) {
-        return batch.retainedBytes() + batch.size();
     }
 }

@@ -9,6 +9,7 @@ import io.sluice.api.batch.Vector;
 import io.sluice.engine.function.Values;
 import it.unimi.dsi.fastutil.ints.IntArrays;
 import it.unimi.dsi.fastutil.ints.IntComparator;
+import it.unimi.dsi.fastutil.longs.LongArrays;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Optional;
@@ -17,6 +18,9 @@ import java.util.stream.IntStream;
 
 /** One key of a sort. */
 public record Ordering(int column, boolean descending, boolean nullsFirst) {
+    /** A radix sort cannot be cancelled on the way. */
+    private static final int MAX_RADIX_ROWS = 1 << 20;
+
     public static Optional<List<Ordering>> through(List<Ordering> order, IntUnaryOperator place) {
         List<Ordering> moved = order.stream()
                 .map(key -> new Ordering(place.applyAsInt(key.column), key.descending, key.nullsFirst))
@@ -29,62 +33,100 @@ public record Ordering(int column, boolean descending, boolean nullsFirst) {
     }
 
     /** Compares a row of one batch with a row of another, or of the same. */
-    public static IntComparator comparator(List<Ordering> order, Batch left, Batch right) {
-        IntComparator[] keys = order.stream()
-                .map(key -> key.comparator(left.column(key.column), right.column(key.column)))
-                .toArray(IntComparator[]::new);
-        return (first, second) -> {
-            for (IntComparator key : keys) {
-                int result = key.compare(first, second);
-                if (result != 0) {
-                    return result;
-                }
+    public static int compare(List<Ordering> order, Batch left, int first, Batch right, int second) {
+        for (int index = 0; index < order.size(); index++) {
+            Ordering key = order.get(index);
+            int result = key.compare(left.column(key.column), first, right.column(key.column), second);
+            if (result != 0) {
+                return result;
             }
-            return 0;
-        };
+        }
+        return 0;
     }
 
-    private IntComparator comparator(Vector left, Vector right) {
-        IntComparator values = values(left, right);
-        return (first, second) -> {
-            if (left.isNull(first) || right.isNull(second)) {
-                return Boolean.compare(left.isNull(first), right.isNull(second)) * (nullsFirst ? -1 : 1);
-            }
-            return descending ? -values.compare(first, second) : values.compare(first, second);
-        };
+    private int compare(Vector left, int first, Vector right, int second) {
+        if (left.isNull(first) || right.isNull(second)) {
+            return Boolean.compare(left.isNull(first), right.isNull(second)) * (nullsFirst ? -1 : 1);
+        }
+        return descending ? compareValues(right, second, left, first) : compareValues(left, first, right, second);
     }
 
-    private static IntComparator values(Vector left, Vector right) {
+    private static int compareValues(Vector left, int first, Vector right, int second) {
         if (left instanceof LongVector a && right instanceof LongVector b) {
-            return (first, second) -> Long.compare(a.getLong(first), b.getLong(second));
-        }
-        if (left instanceof DoubleVector a && right instanceof DoubleVector b) {
-            return (first, second) -> Values.compareDoubles(a.getDouble(first), b.getDouble(second));
-        }
-        if (left instanceof DecimalVector a && right instanceof DecimalVector b) {
-            return (first, second) -> a.isWide(first) || b.isWide(second)
-                    ? a.getDecimal(first).compareTo(b.getDecimal(second))
-                    : Long.compare(a.getUnscaled(first), b.getUnscaled(second));
+            return Long.compare(a.getLong(first), b.getLong(second));
         }
         if (left instanceof BytesVector a && right instanceof BytesVector b) {
-            return (first, second) -> Arrays.compareUnsigned(
+            return Arrays.compareUnsigned(
                     a.data(), a.start(first), a.end(first), b.data(), b.start(second), b.end(second));
         }
-        return (first, second) -> Values.compare(left.get(first), right.get(second));
+        if (left instanceof DoubleVector a && right instanceof DoubleVector b) {
+            return Values.compareDoubles(a.getDouble(first), b.getDouble(second));
+        }
+        if (left instanceof DecimalVector a
+                && right instanceof DecimalVector b
+                && !a.isWide(first)
+                && !b.isWide(second)) {
+            return Long.compare(a.getUnscaled(first), b.getUnscaled(second));
+        }
+        return Values.compare(left.get(first), right.get(second));
     }
 
-    /** The rows in order. Those that tie stay as they came. */
+    /** A number that is smaller only for a row that comes earlier. Rows with the same number must be compared. */
+    public long prefix(Batch batch, int row) {
+        Vector values = batch.column(column);
+        if (values.isNull(row)) {
+            return nullsFirst ? Long.MIN_VALUE : Long.MAX_VALUE;
+        }
+        long prefix = 0;
+        if (values instanceof LongVector longs) {
+            prefix = longs.getLong(row);
+        } else if (values instanceof BytesVector bytes) {
+            for (int index = 0; index < Long.BYTES; index++) {
+                prefix = prefix << Byte.SIZE
+                        | (index < bytes.length(row) ? bytes.data()[bytes.start(row) + index] & 0xFF : 0);
+            }
+            prefix ^= Long.MIN_VALUE;
+        } else if (values instanceof DoubleVector doubles) {
+            // Adding zero turns -0.0 into 0.0.
+            long bits = Double.doubleToLongBits(doubles.getDouble(row) + 0.0);
+            prefix = bits < 0 ? bits ^ Long.MAX_VALUE : bits;
+        } else if (values instanceof DecimalVector decimals) {
+            prefix = !decimals.isWide(row)
+                    ? decimals.getUnscaled(row)
+                    : decimals.getDecimal(row).signum() < 0 ? Long.MIN_VALUE : Long.MAX_VALUE;
+        }
+        return descending ? ~prefix : prefix;
+    }
+
+    /** The rows in an order of at least one key. Those that tie stay as they came. */
     public static int[] sort(Batch batch, List<Ordering> order, Execution execution) {
         BadRows.requireNone(batch, columns(order));
         int[] rows = IntStream.range(0, batch.size()).toArray();
-        IntComparator keys = comparator(order, batch, batch);
-        IntArrays.parallelQuickSort(rows, (first, second) -> {
-            if (((first + second) & 0xFFFF) == 0) {
-                execution.state().checkCancelled();
-            }
-            int result = keys.compare(first, second);
+        IntComparator comparator = (first, second) -> {
+            execution.state().checkCancelled();
+            int result = compare(order, batch, first, batch, second);
             return result != 0 ? result : Integer.compare(first, second);
-        });
+        };
+        if (rows.length < 2 || rows.length > MAX_RADIX_ROWS) {
+            IntArrays.mergeSort(rows, comparator);
+            return rows;
+        }
+        long[] prefixes = new long[rows.length];
+        Arrays.setAll(prefixes, row -> order.get(0).prefix(batch, row));
+        // The leading bits in which all agree would cost a pass for each byte.
+        long least = Arrays.stream(prefixes).min().orElseThrow();
+        int shift = Long.numberOfLeadingZeros(Arrays.stream(prefixes).max().orElseThrow() - least);
+        Arrays.setAll(prefixes, row -> ((prefixes[row] - least) << shift) ^ Long.MIN_VALUE);
+        LongArrays.radixSortIndirect(rows, prefixes, true);
+        int[] scratch = rows.clone();
+        for (int start = 0, end = 1; start < rows.length; start = end++) {
+            while (end < rows.length && prefixes[rows[end]] == prefixes[rows[start]]) {
+                end++;
+            }
+            if (end - start > 1) {
+                IntArrays.mergeSort(rows, start, end, comparator, scratch);
+            }
+        }
         return rows;
     }
 }

@@ -2,13 +2,11 @@ package io.sluice.engine.execution;
 
 import io.sluice.api.batch.Batch;
 import io.sluice.api.scan.SplitReader;
-import java.util.Arrays;
 import java.util.Collections;
 import java.util.Iterator;
 import java.util.List;
 import java.util.function.Function;
 import java.util.function.UnaryOperator;
-import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
 /** A part of an operator's rows, which one thread reads while others read the other parts. */
@@ -30,6 +28,7 @@ public interface Partition {
                 @Override
                 public @Nullable Batch next() {
                     if (!pending.hasNext()) {
+                        pending = Collections.emptyIterator();
                         Batch batch = input.next();
                         if (batch == null || batch.size() == 0) {
                             return batch;
@@ -49,43 +48,79 @@ public interface Partition {
 
     /** These rows, and then those of another partition, which is opened only then. */
     default Partition then(Partition following) {
-        return () -> new SplitReader() {
-            private SplitReader current = open();
-            private boolean first = true;
+        return () -> inTurn(List.of(this, following).iterator());
+    }
+
+    /** Runs an action when the reader is closed. */
+    default Partition closing(Runnable action) {
+        return () -> {
+            SplitReader input = open();
+            return new SplitReader() {
+                private @Nullable SplitReader open = input;
+
+                @Override
+                public @Nullable Batch next() {
+                    return open == null ? null : open.next();
+                }
+
+                @Override
+                public void close() {
+                    if (open != null) {
+                        open.close();
+                        open = null;
+                        action.run();
+                    }
+                }
+            };
+        };
+    }
+
+    /** Reads one partition after another, and lets go of each before it asks for the next. */
+    static SplitReader inTurn(Iterator<Partition> partitions) {
+        return new SplitReader() {
+            private @Nullable SplitReader current;
 
             @Override
             public @Nullable Batch next() {
+                if (current == null) {
+                    if (!partitions.hasNext()) {
+                        return null;
+                    }
+                    current = partitions.next().open();
+                }
                 Batch batch = current.next();
-                if (batch != null || !first) {
+                if (batch != null) {
                     return batch;
                 }
-                SplitReader finished = current;
-                current = following.open();
-                first = false;
-                finished.close();
+                close();
                 return Batch.EMPTY;
             }
 
             @Override
             public void close() {
-                current.close();
+                if (current != null) {
+                    current.close();
+                    current = null;
+                }
             }
+        };
+    }
+
+    static SplitReader reader(Iterator<Batch> batches) {
+        return new SplitReader() {
+            @Override
+            public @Nullable Batch next() {
+                return batches.hasNext() ? batches.next() : null;
+            }
+
+            @Override
+            public void close() {}
         };
     }
 
     /** The rows of a large batch, cut to the usual size. */
     static Partition of(Batch whole) {
-        return of(whole, IntStream.range(0, whole.size()).toArray());
-    }
-
-    /** Some rows of a large batch, in the given order, cut to the usual size. */
-    static Partition of(Batch whole, int[] rows) {
-        int step = rowsPerBatch(whole.retainedBytes() / Math.max(1, whole.size()));
-        Partition single = () -> SplitReader.of(List.of(whole));
-        return single.expand(batch -> IntStream.iterate(0, start -> start < rows.length, start -> start + step)
-                .mapToObj(start -> Arrays.copyOfRange(rows, start, Math.min(rows.length, start + step)))
-                .map(part -> batch.select(part, part.length))
-                .iterator());
+        return () -> reader(Batches.cut(whole));
     }
 
     static int rowsPerBatch(long bytesPerRow) {

@@ -9,11 +9,13 @@ import java.time.Duration;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
-import java.util.Objects;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.Executor;
 import java.util.concurrent.atomic.AtomicReference;
 import java.util.concurrent.atomic.LongAdder;
+import java.util.function.Consumer;
+import java.util.function.LongSupplier;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
@@ -21,8 +23,20 @@ import org.jspecify.annotations.Nullable;
 public final class QueryState implements QueryContext {
     private static final int MAX_WARNINGS = 100;
 
+    /** A query needs a place only once it has worked on this many rows, so a lookup never waits for one. */
+    private static final long ROWS_OF_A_SMALL_QUERY = 50_000;
+
+    /** How long a query keeps a place that others need while it waits for its client, in all. */
+    private static final Duration IDLE_TIME_OF_A_PLACE = Duration.ofSeconds(1);
+
     private final Settings settings;
-    private final int parallelism;
+    private final Resources resources;
+    private final Memory memory;
+    private final Disk disk;
+    private final Admission.Ticket ticket;
+    private final Set<Consumer<SluiceException>> listeners = ConcurrentHashMap.newKeySet();
+    private final LongAdder rowsMade = new LongAdder();
+    private final Stopwatch idle = Stopwatch.createUnstarted();
     private final Map<Object, Supplier<Object>> pinned = new ConcurrentHashMap<>();
     private final Set<String> warnings = new LinkedHashSet<>();
     private final LongAdder rowsRead = new LongAdder();
@@ -31,9 +45,24 @@ public final class QueryState implements QueryContext {
 
     private final Stopwatch working = Stopwatch.createStarted();
 
-    public QueryState(Settings settings, int parallelism) {
+    QueryState(Settings settings, String user, Resources resources) {
         this.settings = settings;
-        this.parallelism = parallelism;
+        this.resources = resources;
+        this.memory = resources.memory.share();
+        this.disk = new Disk(resources.options.spilling(), resources.diskBytes);
+        this.ticket = resources.admission.newTicket(user);
+    }
+
+    public Memory memory() {
+        return memory;
+    }
+
+    public Disk disk() {
+        return disk;
+    }
+
+    public Executor threads() {
+        return resources.threads;
     }
 
     public Settings settings() {
@@ -42,7 +71,7 @@ public final class QueryState implements QueryContext {
 
     @Override
     public int parallelism() {
-        return parallelism;
+        return resources.options.parallelism();
     }
 
     @Override
@@ -82,36 +111,102 @@ public final class QueryState implements QueryContext {
         return List.copyOf(warnings);
     }
 
+    /** Cheap enough to call for each row. */
     @Override
     public void checkCancelled() {
-        if (end.get() == null && workingTime().compareTo(settings.queryTimeout()) > 0) {
-            stop(new SluiceException(
-                    ErrorCode.CANCELLED,
-                    "The query ran for longer than its query_timeout of "
-                            + settings.queryTimeout().toMillis() + " ms. To allow more: SET query_timeout = '1h'"));
-        }
         SluiceException reason = end.get();
         if (reason != null) {
             throw reason;
         }
     }
 
-    /** Makes every thread of the query stop at its next check. Returns the first reason that was given. */
+    boolean isStopped() {
+        return end.get() != null;
+    }
+
+    /** Counts rows that come from no store, such as the pairs of a join. */
+    public void countMade(long rows) {
+        rowsMade.add(rows);
+    }
+
+    /** Called between batches. A query that has turned out to be large waits here for its place. */
+    public void proceed() {
+        if (!ticket.isAdmitted() && rowsRead.sum() + rowsMade.sum() > ROWS_OF_A_SMALL_QUERY) {
+            resources.admission.enter(ticket);
+        }
+        checkCancelled();
+    }
+
+    /** Lets a scan that would soon have to wait do so before it holds anything of its store. */
+    public void expectRows(LongSupplier rows) {
+        if (!ticket.isAdmitted() && resources.admission.isFull() && rows.getAsLong() > ROWS_OF_A_SMALL_QUERY) {
+            resources.admission.enter(ticket);
+        }
+        checkCancelled();
+    }
+
+    public boolean isQueued() {
+        return resources.admission.isWaiting(ticket);
+    }
+
+    /**
+     * Frees what the query holds, and makes each of its threads stop at its next check. Returns the first reason that
+     * was given.
+     */
     public SluiceException stop(SluiceException reason) {
+        SluiceException earlier = end.compareAndExchange(null, reason);
+        if (earlier != null) {
+            return earlier;
+        }
         pinned.clear();
-        return Objects.requireNonNullElse(end.compareAndExchange(null, reason), reason);
+        resources.running.remove(this);
+        resources.admission.close(ticket);
+        memory.close();
+        listeners.forEach(listener -> listener.accept(reason));
+        disk.close();
+        return reason;
+    }
+
+    /** The listener is called at least once, unless the action that is returned has removed it. */
+    public Runnable whenStopped(Consumer<SluiceException> listener) {
+        listeners.add(listener);
+        SluiceException reason = end.get();
+        if (reason != null) {
+            listener.accept(reason);
+        }
+        return () -> listeners.remove(listener);
     }
 
     /** The time that a query waits for its client does not count towards its timeout. */
     public synchronized void setWaitingForClient(boolean waiting) {
-        if (waiting && working.isRunning()) {
-            working.stop();
-        } else if (!waiting && !working.isRunning()) {
-            working.start();
+        if (waiting == working.isRunning()) {
+            (waiting ? working : idle).stop();
+            (waiting ? idle : working).start();
         }
     }
 
-    private synchronized Duration workingTime() {
-        return working.elapsed();
+    /** Called by the clock, since the query's own threads may be blocked in a store or by its client. */
+    void tick() {
+        if (isOverTime()) {
+            stop(new SluiceException(
+                    ErrorCode.CANCELLED,
+                    "The query " + (isQueued() ? "was still queued at" : "ran for longer than")
+                            + " its query_timeout of " + settings.queryTimeout().toMillis()
+                            + " ms. To allow more: SET query_timeout = '1h'"));
+        } else if (ticket.isAdmitted() && resources.admission.hasWaiting() && takeIdleTime()) {
+            resources.admission.leave(ticket);
+        }
+    }
+
+    private synchronized boolean isOverTime() {
+        return working.elapsed().compareTo(settings.queryTimeout()) > 0;
+    }
+
+    private synchronized boolean takeIdleTime() {
+        boolean tooLong = idle.isRunning() && idle.elapsed().compareTo(IDLE_TIME_OF_A_PLACE) > 0;
+        if (tooLong) {
+            idle.reset().start();
+        }
+        return tooLong;
     }
 }

@@ -83,7 +83,10 @@ public final class Condition {
     private static BiFunction<Batch, Execution, IntPredicate> evaluated(Expression expression) {
         return (batch, execution) -> {
             Evaluator evaluator = expression.bind(batch, execution);
-            return row -> Boolean.TRUE.equals(evaluator.evaluate(row));
+            return row -> {
+                execution.state().checkCancelled();
+                return Boolean.TRUE.equals(evaluator.evaluate(row));
+            };
         };
     }
 

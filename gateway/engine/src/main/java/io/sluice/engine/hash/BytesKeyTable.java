@@ -97,7 +97,7 @@ final class BytesKeyTable implements KeyTable {
     }
 
     /** Reads whole words, which the encoder pads with zeros. */
-    private static int hash(byte[] key, int length) {
+    static int hash(byte[] key, int length) {
         long hash = SEED + length;
         for (int position = 0; position < length; position += Long.BYTES) {
             hash = HashCommon.mix(hash ^ (long) LONGS.get(key, position));

@@ -3,12 +3,14 @@ package io.sluice.engine.hash;
 import io.sluice.api.batch.Batch;
 import io.sluice.api.batch.VectorBuilder;
 import io.sluice.api.type.DataType;
+import io.sluice.engine.execution.Sizes;
 import java.util.List;
 
 /** A key table that also keeps each distinct row. */
 public final class DistinctRows {
     private final KeyTable table;
     private final List<VectorBuilder> columns;
+    private long valueBytes;
 
     public DistinctRows(List<DataType> types) {
         table = KeyTable.of(types);
@@ -24,6 +26,7 @@ public final class DistinctRows {
                 for (int column = 0; column < columns.size(); column++) {
                     columns.get(column).appendFrom(rows.column(column), row);
                 }
+                valueBytes += Sizes.of(rows, row);
                 next++;
             }
         }
@@ -39,8 +42,8 @@ public final class DistinctRows {
         return new Batch(size(), columns.stream().map(VectorBuilder::build).toList());
     }
 
-    /** The columns hold about what the table does. */
+    /** The columns have some room to grow. */
     public long retainedBytes() {
-        return 2 * table.retainedBytes();
+        return table.retainedBytes() + valueBytes + valueBytes / 2;
     }
 }

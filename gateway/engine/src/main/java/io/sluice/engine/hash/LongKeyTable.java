@@ -2,13 +2,14 @@ package io.sluice.engine.hash;
 
 import io.sluice.api.batch.Batch;
 import io.sluice.api.batch.LongVector;
+import it.unimi.dsi.fastutil.HashCommon;
 import it.unimi.dsi.fastutil.longs.Long2IntOpenHashMap;
 
 /** For a key of one integer, date or time. */
 final class LongKeyTable implements KeyTable {
-    private static final int BYTES_PER_KEY = 48;
+    private static final float LOAD = 0.5f;
 
-    private final Long2IntOpenHashMap ids = new Long2IntOpenHashMap(16, 0.5f);
+    private final Long2IntOpenHashMap ids = new Long2IntOpenHashMap(16, LOAD);
     private int nullId = -1;
     private int size;
 
@@ -49,6 +50,6 @@ final class LongKeyTable implements KeyTable {
 
     @Override
     public long retainedBytes() {
-        return (long) BYTES_PER_KEY * size;
+        return (long) (Long.BYTES + Integer.BYTES) * HashCommon.arraySize(size, LOAD);
     }
 }

@@ -1,24 +1,27 @@
 package io.sluice.engine.operator;
 
 import io.sluice.api.batch.Batch;
-import io.sluice.api.batch.Vector;
-import io.sluice.api.batch.VectorBuilder;
 import io.sluice.api.type.DataType;
-import io.sluice.engine.aggregate.Accumulator;
 import io.sluice.engine.aggregate.Aggregation;
+import io.sluice.engine.aggregate.Grouping;
 import io.sluice.engine.execution.BadRows;
 import io.sluice.engine.execution.Execution;
-import io.sluice.engine.execution.Memory;
 import io.sluice.engine.execution.Partition;
-import io.sluice.engine.hash.DistinctRows;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.function.Consumer;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
 
-/** GROUP BY on the first columns of its input. Each thread aggregates by itself, and the results are merged. */
+/**
+ * GROUP BY on the first columns of its input. For each DISTINCT aggregate it also groups by that one's arguments, and
+ * in the end gives it those groups as its rows. So both spill in the same way.
+ */
 public record AggregateOperator(Operator input, int keyCount, List<Aggregation> aggregations, String text)
         implements Operator {
     private static final int ROWS_PER_GROUP = 4;
+
+    private record Distinct(int aggregation, List<Integer> columns, Grouping rows) {}
 
     @Override
     public List<DataType> types() {
@@ -30,12 +33,7 @@ public record AggregateOperator(Operator input, int keyCount, List<Aggregation> 
     @Override
     public Stage start(Execution execution, Demand demand) {
         Stage below = input.start(execution, Demand.ALL);
-        return new Stage(() -> "Aggregate " + text, List.of(below), () -> {
-            List<Groups> parts = execution.drain(below.partitions(), () -> new Groups(execution));
-            Groups all = parts.get(0);
-            parts.stream().skip(1).forEach(all::merge);
-            return List.of(Partition.of(all.finish()));
-        });
+        return new Stage(() -> "Aggregate " + text, List.of(below), () -> aggregate(below.partitions(), execution));
     }
 
     @Override
@@ -43,64 +41,37 @@ public record AggregateOperator(Operator input, int keyCount, List<Aggregation> 
         return keyCount == 0 ? 1 : input.estimateRows(execution, Demand.ALL) / ROWS_PER_GROUP;
     }
 
-    private final class Groups implements Consumer<Batch> {
-        private final Execution execution;
-        private final Memory memory;
-        private final DistinctRows keys = new DistinctRows(input.types().subList(0, keyCount));
-        private final List<Accumulator> accumulators;
-
-        Groups(Execution execution) {
-            this.execution = execution;
-            this.memory = execution.memory().share();
-            this.accumulators = aggregations.stream()
-                    .map(aggregation -> aggregation.start(execution))
-                    .toList();
+    private List<Partition> aggregate(List<Partition> partitions, Execution execution) {
+        Grouping groups = new Grouping(input.types().subList(0, keyCount), aggregations, execution);
+        List<Distinct> distincts = IntStream.range(0, aggregations.size())
+                .filter(index -> aggregations.get(index).distinct())
+                .mapToObj(index -> distinct(index, execution))
+                .toList();
+        execution.drain(partitions, () -> sink(groups, distincts));
+        for (Distinct distinct : distincts) {
+            execution.drain(distinct.rows.finish(), () -> {
+                Grouping.Groups table = groups.newTable();
+                return (Consumer<Batch>) batch -> table.addTo(distinct.aggregation, batch);
+            });
         }
+        return groups.finish();
+    }
 
-        @Override
-        public void accept(Batch batch) {
-            BadRows.requireNone(batch);
-            int[] groups = keys.add(BadRows.keep(batch, keyCount));
-            for (int index = 0; index < accumulators.size(); index++) {
-                aggregations.get(index).add(accumulators.get(index), groups, size(), batch);
-            }
-            account();
-        }
+    private Distinct distinct(int aggregation, Execution execution) {
+        List<Integer> columns = Stream.concat(
+                        IntStream.range(0, keyCount).boxed(), aggregations.get(aggregation).arguments().stream())
+                .toList();
+        List<DataType> types = columns.stream().map(input.types()::get).toList();
+        return new Distinct(aggregation, columns, new Grouping(types, List.of(), execution));
+    }
 
-        void merge(Groups other) {
-            execution.state().checkCancelled();
-            // Room for the worst case, in which no group is shared.
-            memory.reserve(other.memory.used());
-            int[] groups = keys.add(other.keys.finish());
-            for (int index = 0; index < accumulators.size(); index++) {
-                accumulators.get(index).merge(other.accumulators.get(index), groups, size());
-            }
-            other.memory.close();
-            account();
+    private Consumer<Batch> sink(Grouping groups, List<Distinct> distincts) {
+        Consumer<Batch> sink = BadRows::requireNone;
+        for (Distinct distinct : distincts) {
+            Grouping.Groups table = distinct.rows.newTable();
+            sink = sink.andThen(
+                    batch -> table.add(aggregations.get(distinct.aggregation).filtered(batch, distinct.columns)));
         }
-
-        Batch finish() {
-            List<Vector> columns = new ArrayList<>(keys.finish().columns());
-            for (int index = 0; index < accumulators.size(); index++) {
-                VectorBuilder results = VectorBuilder.of(aggregations.get(index).type(), size());
-                accumulators.get(index).finish(size(), results);
-                columns.add(results.build());
-            }
-            Batch result = new Batch(size(), columns);
-            memory.resize(result.retainedBytes());
-            return result;
-        }
-
-        /** With no key there is one group, even of no rows. */
-        private int size() {
-            return keyCount == 0 ? 1 : keys.size();
-        }
-
-        private void account() {
-            memory.resize(keys.retainedBytes()
-                    + accumulators.stream()
-                            .mapToLong(Accumulator::retainedBytes)
-                            .sum());
-        }
+        return sink.andThen(groups.newTable()::add);
     }
 }

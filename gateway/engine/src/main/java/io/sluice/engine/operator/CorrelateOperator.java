@@ -1,12 +1,16 @@
 package io.sluice.engine.operator;
 
+import com.google.common.collect.Iterators;
 import io.sluice.api.batch.Batch;
 import io.sluice.api.type.DataType;
 import io.sluice.engine.execution.BadRows;
+import io.sluice.engine.execution.Batches;
 import io.sluice.engine.execution.Execution;
+import io.sluice.engine.execution.Sizes;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.HashMap;
+import java.util.Iterator;
 import java.util.List;
 import java.util.Map;
 import java.util.stream.IntStream;
@@ -39,9 +43,8 @@ public record CorrelateOperator(
                 input.start(execution, Demand.ALL),
                 partition -> partition.expand(batch -> {
                     BadRows.requireNone(batch, fields.values());
-                    return IntStream.range(0, batch.size())
-                            .mapToObj(row -> run(batch, row, execution))
-                            .iterator();
+                    Iterator<Integer> rows = IntStream.range(0, batch.size()).iterator();
+                    return Iterators.concat(Iterators.transform(rows, row -> run(batch, row, execution)));
                 }));
     }
 
@@ -50,25 +53,27 @@ public record CorrelateOperator(
         return input.estimateRows(execution, Demand.ALL);
     }
 
-    private Batch run(Batch batch, int row, Execution outer) {
+    private Iterator<Batch> run(Batch batch, int row, Execution outer) {
         Map<Integer, @Nullable Object> values = new HashMap<>();
         fields.forEach((field, column) -> values.put(field, batch.column(column).get(row)));
-        Execution execution = outer.withOuterRow(name, values);
+        outer.state().proceed();
         Batch found;
-        try {
+        try (Execution execution = outer.withOuterRow(name, values)) {
             found = execution.collect(
                     subquery.types(), subquery.start(execution, Demand.ALL).partitions());
-        } finally {
-            execution.memory().close();
         }
         BadRows.requireNone(found);
         if (found.size() == 0 && type == JoinRelType.LEFT) {
             found = found.select(new int[] {-1}, 1);
         }
         int count = type.projectsRight() ? found.size() : (found.size() > 0) == (type == JoinRelType.SEMI) ? 1 : 0;
-        int[] repeated = new int[count];
-        Arrays.fill(repeated, row);
-        Batch kept = BadRows.keep(batch, width).select(repeated, count);
-        return type.projectsRight() ? BadRows.beside(kept, found) : kept;
+        Batch kept = BadRows.keep(batch, width);
+        Batch added = type.projectsRight() ? found : new Batch(count, List.of());
+        long keptBytes = Sizes.of(kept, row);
+        return Batches.pieces(count, index -> keptBytes + Sizes.of(added, index), (start, end) -> {
+            int[] repeated = new int[end - start];
+            Arrays.fill(repeated, row);
+            return BadRows.beside(kept.select(repeated, repeated.length), added.slice(start, end));
+        });
     }
 }

@@ -1,10 +1,11 @@
 package io.sluice.engine.operator;
 
-import io.sluice.api.batch.Batch;
 import io.sluice.api.type.DataType;
 import io.sluice.engine.execution.Execution;
+import io.sluice.engine.execution.Memory;
 import io.sluice.engine.execution.Partition;
 import io.sluice.engine.expression.Condition;
+import io.sluice.engine.spill.Buckets;
 import java.util.ArrayList;
 import java.util.List;
 import org.apache.calcite.rel.core.JoinRelType;
@@ -12,7 +13,8 @@ import org.jspecify.annotations.Nullable;
 
 /**
  * A hash join. When it runs, it holds the smaller input in memory and streams the other past it. If the held side has
- * few keys and the other side's source can find rows by them, it reads only those rows.
+ * few keys and the other side's source can find rows by them, it reads only those rows. If it does not
+ * fit, see {@link SpilledJoin}.
  *
  * @param nullsMatch for each key, whether NULL joins NULL
  * @param residual the rest of the condition, on the kept columns of both sides
@@ -101,8 +103,20 @@ public record JoinOperator(
         }
 
         private List<Partition> partitions(Stage heldStage) {
-            Batch rows = execution.collect(held.input.types(), heldStage.partitions());
-            JoinTable table = new JoinTable(rows, held, nullsMatch, execution);
+            SpilledJoin spilled = new SpilledJoin(JoinOperator.this, holdsLeft, execution);
+            Memory memory = execution.memory().share("a join");
+            HeldRows rows = new HeldRows(memory, () -> spilled.newBuckets(true, 0));
+            rows.read(heldStage.partitions(), execution);
+            Buckets heldBuckets = rows.buckets();
+            if (heldBuckets != null) {
+                looksUp = false;
+                heldBuckets.finish();
+                Buckets others = spilled.newBuckets(false, 0);
+                execution.drain(streamedStage(Demand.ALL).partitions(), (partition, batch) -> others.add(batch));
+                return spilled.partitions(heldBuckets, others, 0);
+            }
+            JoinTable table = new JoinTable(rows.take(), held, nullsMatch, execution);
+            memory.resize(Math.min(memory.used(), table.retainedBytes()));
             looksUp = mayLookUp && table.distinctKeys() <= mostLookups;
             Stage stage = streamedStage(looksUp ? Demand.ALL.and(table.keyValues(streamed.keys)) : Demand.ALL);
             return new JoinProbe(JoinOperator.this, holdsLeft, table, execution).partitions(stage.partitions());

@@ -2,11 +2,16 @@ package io.sluice.engine.operator;
 
 import io.sluice.api.batch.Batch;
 import io.sluice.engine.execution.BadRows;
+import io.sluice.engine.execution.Batches;
 import io.sluice.engine.execution.Execution;
 import io.sluice.engine.execution.Partition;
+import io.sluice.engine.execution.Sizes;
 import java.util.Arrays;
+import java.util.BitSet;
 import java.util.Iterator;
 import java.util.List;
+import java.util.concurrent.atomic.AtomicInteger;
+import java.util.function.IntToLongFunction;
 import java.util.stream.IntStream;
 import org.apache.calcite.rel.core.JoinRelType;
 
@@ -19,7 +24,7 @@ final class JoinProbe {
     private final Execution execution;
     private final boolean keepsStreamed;
     private final boolean keepsHeld;
-    private final long heldRowBytes;
+    private final IntToLongFunction heldSizes;
 
     /** Threads only ever set these, and they are read after all have finished. */
     private final boolean[] heldMatched;
@@ -35,18 +40,34 @@ final class JoinProbe {
         this.keepsStreamed = holdsLeft ? keepsRight : keepsLeft;
         this.keepsHeld = holdsLeft ? keepsLeft : keepsRight;
         this.heldMatched = new boolean[keepsHeld ? table.rows().size() : 0];
-        this.heldRowBytes =
-                table.rows().retainedBytes() / Math.max(1, table.rows().size());
+        this.heldSizes = Sizes.ofRows(table.rows());
     }
 
     List<Partition> partitions(List<Partition> inputs) {
-        List<Partition> joined =
-                inputs.stream().map(input -> input.expand(Pairs::new)).toList();
-        if (!keepsHeld) {
-            return joined;
-        }
-        Partition matched = () -> execution.gather(joined);
-        return List.of(matched.then(() -> unmatchedHeldRows().open()));
+        List<Partition> joined = inputs.stream()
+                .map(input -> input.expand(batch -> new Pairs(batch, new BitSet(batch.size()), true)))
+                .toList();
+        return keepsHeld ? List.of(withUnmatchedHeldRows(() -> execution.gather(joined))) : joined;
+    }
+
+    /**
+     * One of several passes over the same batches, each with another part of the held rows.
+     *
+     * @param matched for each batch, the rows that have found a match in any pass
+     */
+    Partition pass(Partition input, List<BitSet> matched, boolean isLast) {
+        AtomicInteger batches = new AtomicInteger();
+        Partition joined = input.expand(batch -> {
+            if (batches.get() == matched.size()) {
+                matched.add(new BitSet(batch.size()));
+            }
+            return new Pairs(batch, matched.get(batches.getAndIncrement()), isLast);
+        });
+        return keepsHeld ? withUnmatchedHeldRows(joined) : joined;
+    }
+
+    private Partition withUnmatchedHeldRows(Partition joined) {
+        return joined.then(() -> unmatchedHeldRows().open());
     }
 
     private Partition unmatchedHeldRows() {
@@ -54,7 +75,8 @@ final class JoinProbe {
                 .filter(row -> !heldMatched[row])
                 .toArray();
         Batch none = Batch.concatenate(streamed.input().types().subList(0, streamed.width()), List.of());
-        return Partition.of(table.rows(), rows).map(held -> combine(nulls(none, held.size()), held));
+        Partition unmatched = () -> Partition.reader(Batches.cut(table.rows(), rows, heldSizes));
+        return unmatched.map(held -> combine(nulls(none, held.size()), held));
     }
 
     private static Batch nulls(Batch like, int count) {
@@ -71,18 +93,20 @@ final class JoinProbe {
     private final class Pairs implements Iterator<Batch> {
         private final Batch batch;
         private final int[] candidates;
-        private final boolean[] matched;
-        private final int capacity;
+        private final BitSet matched;
+        private final boolean isLastPass;
+        private final IntToLongFunction sizes;
         private int row;
         private boolean finished;
 
-        Pairs(Batch input) {
+        Pairs(Batch input, BitSet matched, boolean isLastPass) {
             BadRows.requireNone(input, streamed.keys());
             batch = BadRows.keep(input, streamed.width());
             candidates = table.find(new Batch(
                     input.size(), streamed.keys().stream().map(input::column).toList()));
-            matched = new boolean[input.size()];
-            capacity = Partition.rowsPerBatch(heldRowBytes + batch.retainedBytes() / batch.size());
+            this.matched = matched;
+            this.isLastPass = isLastPass;
+            sizes = Sizes.ofRows(batch);
         }
 
         @Override
@@ -97,11 +121,11 @@ final class JoinProbe {
             }
             finished = true;
             boolean wanted = join.type() == JoinRelType.SEMI;
-            if (join.type().projectsRight() && !keepsStreamed) {
+            if (!isLastPass || (join.type().projectsRight() && !keepsStreamed)) {
                 return Batch.EMPTY;
             }
-            int[] rows = IntStream.range(0, matched.length)
-                    .filter(index -> matched[index] == wanted)
+            int[] rows = IntStream.range(0, batch.size())
+                    .filter(index -> matched.get(index) == wanted)
                     .toArray();
             Batch selected = batch.select(rows, rows.length);
             return keepsStreamed ? combine(selected, nulls(table.rows(), rows.length)) : selected;
@@ -110,24 +134,28 @@ final class JoinProbe {
         private Batch nextMatches() {
             boolean onlyTests = !join.type().projectsRight();
             boolean oneIsEnough = onlyTests && join.residual().isAlwaysTrue();
+            int capacity = (int) Math.min(
+                    Batch.TARGET_ROWS, (long) batch.size() * table.rows().size() + 1);
             int[] streamedRows = new int[capacity];
             int[] heldRows = new int[capacity];
             int count = 0;
-            while (row < batch.size() && count < capacity) {
+            for (long bytes = 0; row < batch.size() && count < capacity && bytes < Batch.TARGET_BYTES; ) {
                 int held = candidates[row];
-                if (held == JoinTable.NONE || (onlyTests && matched[row])) {
+                if (held == JoinTable.NONE || (onlyTests && matched.get(row))) {
                     row++;
                 } else {
+                    bytes += sizes.applyAsLong(row) + heldSizes.applyAsLong(held);
                     streamedRows[count] = row;
                     heldRows[count++] = held;
                     candidates[row] = oneIsEnough ? JoinTable.NONE : table.next(held);
                 }
             }
+            execution.state().countMade(count);
             Batch pairs =
                     combine(batch.select(streamedRows, count), table.rows().select(heldRows, count));
             int[] passed = join.residual().select(pairs, execution);
             for (int pair : passed) {
-                matched[streamedRows[pair]] = true;
+                matched.set(streamedRows[pair]);
                 if (keepsHeld) {
                     heldMatched[heldRows[pair]] = true;
                 }

@@ -5,8 +5,8 @@ import io.sluice.api.batch.Batch;
 import io.sluice.api.batch.Vector;
 import io.sluice.api.scan.ValueSet;
 import io.sluice.engine.execution.BadRows;
+import io.sluice.engine.execution.Batches;
 import io.sluice.engine.execution.Execution;
-import io.sluice.engine.execution.Memory;
 import io.sluice.engine.hash.KeyTable;
 import java.util.Arrays;
 import java.util.HashMap;
@@ -18,26 +18,29 @@ import java.util.Objects;
 final class JoinTable {
     static final int NONE = -1;
 
+    private static final int BYTES_PER_ROW = 64;
+
     private final Batch rows;
     private final List<Vector> keyColumns;
+    private final long valueBytes;
     private final KeyTable keys;
     private final int[] firstRows;
     private final int[] nextRows;
 
-    JoinTable(Batch all, JoinOperator.Side side, List<Boolean> nullsMatch, Execution execution) {
+    /** The caller has reserved their {@link #cost}. */
+    JoinTable(List<Batch> batches, JoinOperator.Side side, List<Boolean> nullsMatch, Execution execution) {
+        Batch all = Batches.concatenate(side.input().types(), batches, execution.state());
+        valueBytes = all.retainedBytes();
         BadRows.requireNone(all, side.keys());
         rows = BadRows.keep(all, side.width());
         keyColumns = side.keys().stream().map(all::column).toList();
         keys = KeyTable.of(Lists.transform(keyColumns, Vector::type));
-        execution.memory().reserve(3L * Integer.BYTES * all.size());
-        Memory memory = execution.memory().share();
         int[] ids = new int[all.size()];
         Batch keyBatch = new Batch(all.size(), keyColumns);
         for (int start = 0; start < all.size(); start += Batch.TARGET_ROWS) {
             execution.state().checkCancelled();
             int[] part = keys.add(keyBatch.slice(start, Math.min(all.size(), start + Batch.TARGET_ROWS)));
             System.arraycopy(part, 0, ids, start, part.length);
-            memory.resize(keys.retainedBytes());
         }
         firstRows = new int[keys.size()];
         Arrays.fill(firstRows, NONE);
@@ -49,6 +52,15 @@ final class JoinTable {
                 firstRows[ids[row]] = row;
             }
         }
+    }
+
+    /** The most that building a table takes: the rows, their copy in one batch, the keys and the chains. */
+    static long cost(long bytes, long rows) {
+        return 3 * bytes + BYTES_PER_ROW * rows;
+    }
+
+    long retainedBytes() {
+        return valueBytes + keys.retainedBytes() + 3L * Integer.BYTES * nextRows.length;
     }
 
     private boolean canMatch(int row, List<Boolean> nullsMatch) {

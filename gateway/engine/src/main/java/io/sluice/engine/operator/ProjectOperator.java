@@ -12,8 +12,10 @@ import io.sluice.api.type.DataType;
 import io.sluice.engine.dialect.Types;
 import io.sluice.engine.execution.BadRows;
 import io.sluice.engine.execution.Execution;
+import io.sluice.engine.execution.Memory;
 import io.sluice.engine.execution.Ordering;
 import io.sluice.engine.execution.Partition;
+import io.sluice.engine.execution.Sizes;
 import io.sluice.engine.expression.ColumnValue;
 import io.sluice.engine.expression.Evaluator;
 import io.sluice.engine.expression.Expression;
@@ -21,6 +23,7 @@ import io.sluice.engine.expression.Expressions;
 import java.math.BigDecimal;
 import java.util.ArrayList;
 import java.util.BitSet;
+import java.util.Iterator;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
@@ -34,6 +37,9 @@ import org.apache.calcite.sql.type.SqlTypeUtil;
 
 /** Computes columns. One that is only passed on keeps its vector. */
 public record ProjectOperator(Operator input, List<Output> outputs, String text) implements Operator {
+    /** Of the computed values of one batch, counted as objects. */
+    private static final long PIECE_BYTES = 8 << 20;
+
     /**
      * One column.
      *
@@ -77,7 +83,7 @@ public record ProjectOperator(Operator input, List<Output> outputs, String text)
     @Override
     public Stage start(Execution execution, Demand demand) {
         Stage below = input.start(execution, onInput(demand));
-        UnaryOperator<Partition> step = partition -> partition.map(batch -> project(batch, execution));
+        UnaryOperator<Partition> step = partition -> partition.expand(batch -> new Pieces(batch, execution));
         return Stage.mapping(() -> text.isEmpty() ? "" : "Project " + text, below, step);
     }
 
@@ -122,31 +128,84 @@ public record ProjectOperator(Operator input, List<Output> outputs, String text)
         return outputs.get(output).source();
     }
 
-    private Batch project(Batch batch, Execution execution) {
-        List<Vector> columns = new ArrayList<>(outputs.size());
-        for (Output output : outputs) {
-            columns.add(
-                    output.expression() instanceof ColumnValue column
-                            ? column.vector(batch)
-                            : compute(output, batch, execution));
-        }
-        List<BadRow> badRows = new ArrayList<>();
-        for (BadRow bad : batch.badRows()) {
-            BitSet missing = new BitSet();
-            for (int index = 0; index < outputs.size(); index++) {
-                missing.set(index, outputs.get(index).inputs().intersects(bad.columns()));
-            }
-            badRows.add(bad.at(bad.row(), missing));
-        }
-        return new Batch(batch.size(), columns, badRows);
-    }
+    /** The output for one batch. It comes whole, unless its values turn out far larger than those of the input. */
+    private final class Pieces implements Iterator<Batch> {
+        private final Batch batch;
+        private final Execution execution;
+        private int done;
+        private long oversized;
 
-    private static Vector compute(Output output, Batch batch, Execution execution) {
-        Evaluator evaluator = output.expression().bind(batch, execution);
-        VectorBuilder values = VectorBuilder.of(output.type(), batch.size());
-        for (int row = 0; row < batch.size(); row++) {
-            values.appendValue(BadRows.lacksAny(batch, row, output.inputs()) ? null : evaluator.evaluate(row));
+        /** How many rows the piece has. Large values lower it on the way. */
+        private int rows;
+
+        Pieces(Batch batch, Execution execution) {
+            this.batch = batch;
+            this.execution = execution;
+            this.rows = batch.size();
         }
-        return values.build();
+
+        @Override
+        public boolean hasNext() {
+            return done < batch.size();
+        }
+
+        @Override
+        public Batch next() {
+            rows = (int) Math.min(batch.size() - done, 2L * rows);
+            oversized = 0;
+            Batch input = batch.slice(done, done + rows);
+            List<Vector> columns = new ArrayList<>(outputs.size());
+            for (Output output : outputs) {
+                columns.add(
+                        output.expression() instanceof ColumnValue column
+                                ? column.vector(input)
+                                : compute(output, input));
+            }
+            columns.replaceAll(column ->
+                    new Batch(column.size(), List.of(column)).slice(0, rows).column(0));
+            done += rows;
+            return new Batch(rows, columns, badRows(input));
+        }
+
+        private List<BadRow> badRows(Batch input) {
+            List<BadRow> badRows = new ArrayList<>();
+            for (BadRow bad : input.badRows()) {
+                BitSet missing = new BitSet();
+                for (int index = 0; index < outputs.size(); index++) {
+                    missing.set(index, outputs.get(index).inputs().intersects(bad.columns()));
+                }
+                if (bad.row() < rows) {
+                    badRows.add(bad.at(bad.row(), missing));
+                }
+            }
+            return badRows;
+        }
+
+        private Vector compute(Output output, Batch input) {
+            Evaluator evaluator = output.expression().bind(input, execution);
+            VectorBuilder values = VectorBuilder.of(output.type(), rows);
+            boolean fixedSize = Sizes.isFixed(output.type());
+            long room = PIECE_BYTES / outputs.size();
+            for (int row = 0; row < rows; row++) {
+                execution.state().checkCancelled();
+                Object value = BadRows.lacksAny(input, row, output.inputs()) ? null : evaluator.evaluate(row);
+                long bytes = fixedSize ? 0 : Sizes.ofValue(value);
+                room -= bytes;
+                if (room < 0) {
+                    rows = row + 1;
+                    oversized += bytes;
+                    requireRoom(oversized);
+                }
+                values.appendValue(value);
+            }
+            return values.build();
+        }
+
+        /** Refuses a single row that the gateway could not hold, before all its columns are made. */
+        private void requireRoom(long rowBytes) {
+            try (Memory memory = execution.memory().share("one row")) {
+                memory.reserve(rowBytes);
+            }
+        }
     }
 }

@@ -13,6 +13,7 @@ import io.sluice.api.scan.Constraint;
 import io.sluice.api.scan.ScanRequest;
 import io.sluice.api.scan.SortKey;
 import io.sluice.api.scan.Split;
+import io.sluice.api.scan.SplitReader;
 import io.sluice.api.scan.ValueSet;
 import io.sluice.api.type.Binary;
 import io.sluice.api.type.DataType;
@@ -71,7 +72,7 @@ public final class ScanOperator implements Operator {
                 () -> describe(request, splits),
                 List.of(),
                 () -> splits.stream()
-                        .<Partition>map(split -> () -> table.open(split, request, execution.state()))
+                        .<Partition>map(split -> () -> open(split, request, execution))
                         .map(partition -> lenient ? partition.map(this::withNulls) : partition)
                         .toList());
     }
@@ -96,6 +97,17 @@ public final class ScanOperator implements Operator {
                         .anyMatch(column -> outputs.get(column)
                                 .name()
                                 .equals(table.primaryKey().get(0)));
+    }
+
+    private SplitReader open(Split split, ScanRequest request, Execution execution) {
+        execution.state().expectRows(() -> {
+            boolean byKey = !table.primaryKey().isEmpty()
+                    && !request.constraint().valuesOf(table.primaryKey().get(0)).isAll();
+            return byKey || request.limit().isPresent()
+                    ? 0
+                    : table.estimateRows(request.constraint()).orElse(0);
+        });
+        return table.open(split, request, execution.state());
     }
 
     private ScanRequest request(Execution execution, Demand whole) {

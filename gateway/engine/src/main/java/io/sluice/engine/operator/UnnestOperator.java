@@ -6,13 +6,15 @@ import io.sluice.api.batch.Vector;
 import io.sluice.api.batch.VectorBuilder;
 import io.sluice.api.type.DataType;
 import io.sluice.engine.execution.BadRows;
+import io.sluice.engine.execution.Batches;
 import io.sluice.engine.execution.Execution;
-import io.sluice.engine.execution.Partition;
+import io.sluice.engine.execution.Sizes;
 import it.unimi.dsi.fastutil.ints.IntArrayList;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.Iterator;
 import java.util.List;
+import java.util.function.IntToLongFunction;
 import java.util.stream.IntStream;
 
 /**
@@ -35,7 +37,9 @@ public record UnnestOperator(Operator input, int width, boolean keepsEmpty) impl
     @Override
     public Stage start(Execution execution, Demand demand) {
         return Stage.mapping(
-                () -> "Unnest", input.start(execution, Demand.ALL), partition -> partition.expand(this::unnest));
+                () -> "Unnest",
+                input.start(execution, Demand.ALL),
+                partition -> partition.expand(batch -> unnest(batch, execution)));
     }
 
     @Override
@@ -43,7 +47,7 @@ public record UnnestOperator(Operator input, int width, boolean keepsEmpty) impl
         return ENTRIES_PER_ROW * input.estimateRows(execution, Demand.ALL);
     }
 
-    private Iterator<Batch> unnest(Batch batch) {
+    private Iterator<Batch> unnest(Batch batch, Execution execution) {
         BadRows.requireNone(
                 batch, IntStream.range(width, batch.columns().size()).boxed().toList());
         List<ListVector> lists =
@@ -61,19 +65,14 @@ public record UnnestOperator(Operator input, int width, boolean keepsEmpty) impl
             }
         }
         Batch kept = BadRows.keep(batch, width);
-        int step = Partition.rowsPerBatch(kept.retainedBytes() / kept.size());
-        return IntStream.iterate(0, start -> start < rows.size(), start -> start + step)
-                .mapToObj(start -> {
-                    int end = Math.min(rows.size(), start + step);
-                    int[] someRows = rows.subList(start, end).toIntArray();
-                    return BadRows.beside(
-                            kept.select(someRows, someRows.length),
-                            entries(
-                                    lists,
-                                    someRows,
-                                    positions.subList(start, end).toIntArray()));
-                })
-                .iterator();
+        IntToLongFunction sizes = Sizes.ofRows(kept);
+        execution.state().countMade(rows.size());
+        return Batches.pieces(rows.size(), index -> sizes.applyAsLong(rows.getInt(index)), (start, end) -> {
+            int[] someRows = rows.subList(start, end).toIntArray();
+            return BadRows.beside(
+                    kept.select(someRows, someRows.length),
+                    entries(lists, someRows, positions.subList(start, end).toIntArray()));
+        });
     }
 
     private static Batch entries(List<ListVector> lists, int[] rows, int[] positions) {

@@ -88,12 +88,12 @@ final class AggregatePlanner {
                 type,
                 inputs.stream().map(needs::column).toList(),
                 call.hasFilter() ? needs.column(RexInputRef.of(call.filterArg, row)) : -1,
+                call.isDistinct(),
                 Accumulators.of(
                         call.getAggregation(),
                         inputs.stream().map(input -> Types.of(input.getType())).toList(),
                         call.getArgList().size(),
                         type,
-                        call.isDistinct(),
                         order));
     }
 

@@ -2,6 +2,7 @@ package io.sluice.engine.plan;
 
 import io.sluice.engine.dialect.SluiceRexBuilder;
 import io.sluice.engine.execution.Execution;
+import io.sluice.engine.execution.Planning;
 import io.sluice.engine.operator.Demand;
 import java.util.ArrayList;
 import java.util.List;
@@ -108,7 +109,12 @@ final class Optimizer {
 
     private static RelNode apply(List<RelOptRule> rules, RelNode plan) {
         HepPlanner planner =
-                new HepPlanner(HepProgram.builder().addRuleCollection(rules).build());
+                new HepPlanner(HepProgram.builder().addRuleCollection(rules).build()) {
+                    @Override
+                    public void checkCancel() {
+                        Planning.checkCancelled();
+                    }
+                };
         planner.setExecutor(NO_FOLDING);
         planner.setRoot(plan);
         return planner.findBestExp();

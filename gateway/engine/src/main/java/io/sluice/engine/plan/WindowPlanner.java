@@ -63,9 +63,8 @@ final class WindowPlanner {
 
     private static WindowCall call(RexOver over, Needs needs) {
         RexWindow window = over.getWindow();
-        if (over.isDistinct() || over.ignoreNulls() || window.getExclude() != RexWindowExclusion.EXCLUDE_NO_OTHER) {
-            throw new SluiceException(
-                    ErrorCode.NOT_SUPPORTED, "DISTINCT, IGNORE NULLS and EXCLUDE are not supported in a window");
+        if (window.getExclude() != RexWindowExclusion.EXCLUDE_NO_OTHER) {
+            throw new SluiceException(ErrorCode.NOT_SUPPORTED, "EXCLUDE is not supported in a window");
         }
         DataType type = Types.of(over.getType());
         List<DataType> arguments = over.getOperands().stream()
@@ -75,11 +74,13 @@ final class WindowPlanner {
                 over.getKind(),
                 type,
                 over.getOperands().stream().map(needs::column).toList(),
+                over.isDistinct(),
+                over.ignoreNulls(),
                 bound(window, window.getLowerBound()),
                 bound(window, window.getUpperBound()),
                 WindowCall.POSITIONAL.contains(over.getKind())
                         ? null
-                        : Accumulators.of(over.getAggOperator(), arguments, arguments.size(), type, false, List.of()));
+                        : Accumulators.of(over.getAggOperator(), arguments, arguments.size(), type, List.of()));
     }
 
     private static FrameBound bound(RexWindow window, RexWindowBound bound) {

@@ -14,6 +14,7 @@ import io.sluice.engine.catalog.Relation;
 import io.sluice.engine.catalog.TableName;
 import io.sluice.engine.catalog.UserCatalog;
 import io.sluice.engine.execution.Failures;
+import io.sluice.engine.execution.Planning;
 import io.sluice.engine.execution.QueryState;
 import io.sluice.engine.execution.Settings;
 import io.sluice.engine.operator.ExplainOperator;
@@ -31,6 +32,7 @@ import java.util.OptionalLong;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.atomic.AtomicReference;
+import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
 /** Runs one user's statements. */
@@ -85,23 +87,29 @@ public final class EngineSession implements Session {
 
     @Override
     public Description describe(String sql) {
+        // It is listed only while it is planned, so that it can be killed.
+        RunningQuery query = register(sql, shared.queries::forget);
         try {
-            return plan(sql, Map.of(), schema).map(Plan::description).orElse(NO_RESULT);
+            return plan(query, sql, Map.of(), schema).map(Plan::description).orElse(NO_RESULT);
         } catch (RuntimeException | StackOverflowError | AssertionError e) {
             throw Failures.translate(e);
+        } finally {
+            query.end(null);
         }
+    }
+
+    private RunningQuery register(String sql, Consumer<RunningQuery> onEnd) {
+        QueryState state = shared.resources.newQuery(Objects.requireNonNull(settings.get()), principal.name());
+        RunningQuery query = new RunningQuery(principal, sql, state, onEnd.andThen(running::remove));
+        running.add(query);
+        shared.queries.started(query);
+        state.whenStopped(query::end);
+        return query;
     }
 
     @Override
     public Query execute(String sql, List<@Nullable Object> parameters, OptionalLong maxRows) {
-        QueryState state = new QueryState(Objects.requireNonNull(settings.get()), shared.options.parallelism());
-        RunningQuery query =
-                new RunningQuery(principal, sql, state, shared.memory().share(), ended -> {
-                    running.remove(ended);
-                    shared.queries.ended(ended);
-                });
-        running.add(query);
-        shared.queries.started(query);
+        RunningQuery query = register(sql, shared.queries::ended);
         try {
             if (closed) {
                 throw new SluiceException(ErrorCode.NO_SUCH_SESSION, "The session is closed");
@@ -117,7 +125,7 @@ public final class EngineSession implements Session {
 
     private void start(RunningQuery query, String sql, List<@Nullable Object> given, OptionalLong maxRows) {
         String inSchema = schema;
-        Optional<Plan> described = plan(sql, Map.of(), inSchema);
+        Optional<Plan> described = plan(query, sql, Map.of(), inSchema);
         if (described.isEmpty()) {
             perform(StatementParser.parse(sql));
             query.end(null);
@@ -127,17 +135,25 @@ public final class EngineSession implements Session {
                 Parameters.of(given, described.get().description().parameters());
         Plan plan = parameters.ownTypes().isEmpty()
                 ? described.get()
-                : plan(sql, parameters.ownTypes(), inSchema).orElseThrow();
-        query.start(plan, parameters.values(), inSchema, maxRows, shared.threads);
+                : plan(query, sql, parameters.ownTypes(), inSchema).orElseThrow();
+        query.start(plan, parameters.values(), inSchema, maxRows);
     }
 
     /** None for a statement that has no result. */
-    private Optional<Plan> plan(String sql, Map<Integer, DataType> parameterTypes, @Nullable String inSchema) {
+    private Optional<Plan> plan(
+            RunningQuery query, String sql, Map<Integer, DataType> parameterTypes, @Nullable String inSchema) {
         SharedState.PlanKey key = new SharedState.PlanKey(sql, parameterTypes, principal, inSchema);
         Plan cached = shared.plans.getIfPresent(key);
         if (cached != null && cached.isCurrent(catalog)) {
             return Optional.of(cached);
         }
+        return Planning.run(query.state(), () -> planAnew(query, key));
+    }
+
+    private Optional<Plan> planAnew(RunningQuery query, SharedState.PlanKey key) {
+        String sql = key.sql();
+        String inSchema = key.schema();
+        Map<Integer, DataType> parameterTypes = key.parameterTypes();
         Statement statement = StatementParser.parse(sql);
         Planner planner = new Planner(catalog, inSchema);
         if (statement instanceof Statement.Select select) {
@@ -158,12 +174,12 @@ public final class EngineSession implements Session {
                     new Description(columns, plan.description().parameters()),
                     plan.tables()));
         }
-        return listing(statement, inSchema);
+        return listing(query, statement, inSchema);
     }
 
-    private Optional<Plan> listing(Statement statement, @Nullable String inSchema) {
+    private Optional<Plan> listing(RunningQuery query, Statement statement, @Nullable String inSchema) {
         if (statement instanceof Statement.ShowQueries) {
-            return plan("SELECT * FROM \"system\".queries", Map.of(), inSchema);
+            return plan(query, "SELECT * FROM \"system\".queries", Map.of(), inSchema);
         }
         if (statement instanceof Statement.ShowSchemas) {
             return Optional.of(Listings.schemas(catalog));

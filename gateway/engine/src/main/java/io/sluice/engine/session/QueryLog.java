@@ -25,6 +25,10 @@ final class QueryLog {
         }
     }
 
+    synchronized void forget(RunningQuery query) {
+        queries.remove(query.id());
+    }
+
     synchronized Optional<RunningQuery> find(String id) {
         return Optional.ofNullable(queries.get(id));
     }

@@ -29,9 +29,9 @@ import java.util.Deque;
 import java.util.HexFormat;
 import java.util.List;
 import java.util.OptionalLong;
-import java.util.concurrent.Executor;
 import java.util.concurrent.ThreadLocalRandom;
 import java.util.concurrent.TimeUnit;
+import java.util.function.BooleanSupplier;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
@@ -53,6 +53,10 @@ final class RunningQuery implements Query {
             Column.of("error", DataType.VARCHAR));
 
     private static final int BATCHES_AHEAD = 2;
+
+    /** A query that has ended has no share of the memory, so it ends only when little is left for its client. */
+    private static final int BYTES_LEFT_AT_THE_END = 64 << 10;
+
     private static final int LOGGED_SQL_LENGTH = 10_000;
     private static final long LONGEST_WAIT_NANOSECONDS = 200_000_000;
 
@@ -73,17 +77,21 @@ final class RunningQuery implements Query {
     private @Nullable SluiceException failure;
     private long rowsReturned;
 
-    RunningQuery(Principal owner, String sql, QueryState state, Memory memory, Consumer<RunningQuery> onEnd) {
+    RunningQuery(Principal owner, String sql, QueryState state, Consumer<RunningQuery> onEnd) {
         this.owner = owner;
         this.sql = Ascii.truncate(sql, LOGGED_SQL_LENGTH, "...");
         this.state = state;
-        this.memory = memory;
+        this.memory = state.memory().share("the rows that wait for its client");
         this.onEnd = onEnd;
     }
 
     @Override
     public String id() {
         return id;
+    }
+
+    QueryState state() {
+        return state;
     }
 
     Principal owner() {
@@ -100,22 +108,17 @@ final class RunningQuery implements Query {
         return state.warnings();
     }
 
-    void start(
-            Plan plan,
-            List<@Nullable Object> parameters,
-            @Nullable String schema,
-            OptionalLong maxRows,
-            Executor threads) {
+    void start(Plan plan, List<@Nullable Object> parameters, @Nullable String schema, OptionalLong maxRows) {
         columns = plan.description().columns();
-        Execution execution =
-                new Execution(state, new Bindings(parameters, started, owner.name(), schema), threads, memory);
+        Execution execution = new Execution(state, new Bindings(parameters, started, owner.name(), schema));
         Operator root = maxRows.isPresent()
                 ? new LimitOperator(plan.root(), RowCounts.first(maxRows.getAsLong()))
                 : plan.root();
-        threads.execute(() -> {
+        state.threads().execute(() -> {
             try {
                 execution.read(
                         execution.gather(root.start(execution, Demand.ALL).partitions()), this::deliver);
+                awaitClient(() -> memory.used() <= BYTES_LEFT_AT_THE_END);
                 end(null);
             } catch (RuntimeException | Error e) {
                 end(Failures.translate(e));
@@ -129,17 +132,22 @@ final class RunningQuery implements Query {
                 ? batch
                 : batch.slice(0, batch.badRows().get(0).row());
         synchronized (this) {
-            while (ready.size() >= BATCHES_AHEAD && !ended) {
-                state.setWaitingForClient(true);
-                pause(LONGEST_WAIT_NANOSECONDS);
-            }
-            state.setWaitingForClient(false);
+            awaitClient(() -> ready.size() < BATCHES_AHEAD);
             if (!ended && good.size() > 0) {
+                memory.reserve(good.retainedBytes());
                 ready.add(good);
                 notifyAll();
             }
         }
         BadRows.requireNone(batch);
+    }
+
+    private synchronized void awaitClient(BooleanSupplier hasTakenEnough) {
+        while (!hasTakenEnough.getAsBoolean() && !ended) {
+            state.setWaitingForClient(true);
+            pause(LONGEST_WAIT_NANOSECONDS);
+        }
+        state.setWaitingForClient(false);
     }
 
     /** Only the first call counts. */
@@ -153,7 +161,6 @@ final class RunningQuery implements Query {
             SluiceException first = state.stop(
                     reason != null ? reason : new SluiceException(ErrorCode.CANCELLED, "The query has ended"));
             failure = reason == null ? null : first;
-            memory.close();
             notifyAll();
         }
         onEnd.accept(this);
@@ -170,31 +177,22 @@ final class RunningQuery implements Query {
     }
 
     @Override
-    public @Nullable Batch poll(Duration wait) {
+    public synchronized @Nullable Batch poll(Duration wait) {
         long deadline = System.nanoTime() + TimeUnit.NANOSECONDS.convert(wait);
-        do {
-            synchronized (this) {
-                if (ready.isEmpty() && !ended) {
-                    pause(Math.min(LONGEST_WAIT_NANOSECONDS, deadline - System.nanoTime()));
-                }
-                if (!ready.isEmpty() || ended) {
-                    return take();
-                }
+        while (ready.isEmpty() && !ended) {
+            if (deadline - System.nanoTime() <= 0) {
+                return Batch.EMPTY;
             }
-            try {
-                // The query's own threads may be blocked in a store when its time runs out.
-                state.checkCancelled();
-            } catch (SluiceException e) {
-                end(e);
-            }
-        } while (deadline - System.nanoTime() > 0);
-        return Batch.EMPTY;
+            pause(deadline - System.nanoTime());
+        }
+        return take();
     }
 
     private synchronized @Nullable Batch take() {
         Batch batch = ready.poll();
         if (batch != null) {
             rowsReturned += batch.size();
+            memory.reserve(-batch.retainedBytes());
             notifyAll();
         } else if (failure != null) {
             throw failure;
@@ -227,7 +225,7 @@ final class RunningQuery implements Query {
                 id,
                 owner.name(),
                 sql,
-                ended ? outcome : "running",
+                ended ? outcome : state.isQueued() ? "queued" : "running",
                 started.toEpochMilli(),
                 elapsed.elapsed().toMillis(),
                 state.rowsRead(),

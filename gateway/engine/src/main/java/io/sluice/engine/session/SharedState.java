@@ -5,7 +5,6 @@ import com.github.benmanes.caffeine.cache.Caffeine;
 import com.google.common.cache.CacheBuilder;
 import com.google.common.cache.CacheLoader;
 import com.google.common.cache.LoadingCache;
-import com.google.common.util.concurrent.ThreadFactoryBuilder;
 import io.sluice.api.ErrorCode;
 import io.sluice.api.ListTable;
 import io.sluice.api.SluiceException;
@@ -18,7 +17,7 @@ import io.sluice.engine.Principal;
 import io.sluice.engine.catalog.EngineSource;
 import io.sluice.engine.catalog.SharedTable;
 import io.sluice.engine.catalog.UserCatalog;
-import io.sluice.engine.execution.Memory;
+import io.sluice.engine.execution.Resources;
 import io.sluice.engine.plan.Plan;
 import io.sluice.engine.plan.Planner;
 import java.util.HashMap;
@@ -26,8 +25,6 @@ import java.util.LinkedHashMap;
 import java.util.Map;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
-import java.util.concurrent.ExecutorService;
-import java.util.concurrent.Executors;
 import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 
@@ -54,14 +51,9 @@ public final class SharedState implements AutoCloseable {
             .<PlanKey, Plan>weigher((key, plan) -> key.sql.length() + WEIGHT_OF_A_PLAN)
             .build();
 
-    /** Unbounded, because readers block on their stores, and a lookup must not queue behind a scan. */
-    final ExecutorService threads = Executors.newCachedThreadPool(new ThreadFactoryBuilder()
-            .setNameFormat("sluice-query-%d")
-            .setDaemon(true)
-            .build());
+    final Resources resources;
 
     private final Map<String, Map<String, String>> views;
-    private final Memory memory;
     private final LoadingCache<Principal, UserCatalog> catalogs =
             CacheBuilder.newBuilder().softValues().build(CacheLoader.from(this::newCatalog));
 
@@ -74,14 +66,14 @@ public final class SharedState implements AutoCloseable {
         this.sources = new LinkedHashMap<>(sources);
         this.views = views;
         this.options = options;
-        this.memory = new Memory(options.memoryBytes());
         this.defaultSchema = options.defaultSchema() == null
                 ? sources.keySet().stream().findFirst().orElse(null)
                 : catalog(Principal.ANONYMOUS).schema(options.defaultSchema());
+        this.resources = Resources.start(options);
     }
 
-    public Memory memory() {
-        return memory;
+    public Resources resources() {
+        return resources;
     }
 
     /** The same instance for a user's sessions, so that their plans on the system tables stay current. */
@@ -116,7 +108,7 @@ public final class SharedState implements AutoCloseable {
     @Override
     public void close() {
         sessions.forEach(EngineSession::close);
-        threads.shutdown();
+        resources.close();
         sources.values().forEach(Source::close);
     }
 }

@@ -2,6 +2,7 @@ package io.sluice.engine.syntax;
 
 import io.sluice.api.ErrorCode;
 import io.sluice.api.SluiceException;
+import io.sluice.engine.execution.Planning;
 import io.sluice.engine.syntax.generated.GrammarTokenManager;
 import io.sluice.engine.syntax.generated.SimpleCharStream;
 import io.sluice.engine.syntax.generated.Token;
@@ -64,6 +65,7 @@ final class Tokens extends GrammarTokenManager {
 
     @Override
     public Token getNextToken() {
+        Planning.checkCancelled();
         Token token = next != null ? next : super.getNextToken();
         Token following = token.kind == EOF ? token : super.getNextToken();
         next = following;

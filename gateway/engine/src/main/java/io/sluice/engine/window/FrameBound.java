@@ -17,9 +17,13 @@ import org.jspecify.annotations.Nullable;
  */
 public record FrameBound(
         boolean countsRows, int sign, @Nullable Expression offset) {
+    boolean isUnbounded() {
+        return offset == null && sign != 0;
+    }
+
     /** The first row of the frame or, for its end, the row after its last. */
     int position(WindowRows rows, int row, boolean isEnd, Execution execution) {
-        if (offset == null && sign != 0) {
+        if (isUnbounded()) {
             return sign < 0 ? rows.start : rows.end;
         }
         Object distance = offset == null ? (Object) 0L : offset.value(execution);

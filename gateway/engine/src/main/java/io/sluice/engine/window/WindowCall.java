@@ -3,15 +3,15 @@ package io.sluice.engine.window;
 import com.google.common.collect.Sets;
 import io.sluice.api.ErrorCode;
 import io.sluice.api.SluiceException;
-import io.sluice.api.batch.Batch;
-import io.sluice.api.batch.VectorBuilder;
 import io.sluice.api.type.DataType;
 import io.sluice.engine.aggregate.Accumulator;
 import io.sluice.engine.execution.Execution;
 import io.sluice.engine.function.Casts;
+import java.util.Arrays;
 import java.util.List;
 import java.util.Set;
 import java.util.function.Function;
+import java.util.stream.IntStream;
 import org.apache.calcite.sql.SqlKind;
 import org.jspecify.annotations.Nullable;
 
@@ -25,6 +25,8 @@ public record WindowCall(
         SqlKind kind,
         DataType type,
         List<Integer> arguments,
+        boolean distinct,
+        boolean ignoresNulls,
         FrameBound first,
         FrameBound last,
         @Nullable Function<Execution, Accumulator> accumulators) {
@@ -42,45 +44,59 @@ public record WindowCall(
             SqlKind.LAST_VALUE,
             SqlKind.NTH_VALUE);
 
-    public void compute(WindowRows rows, VectorBuilder results, Execution execution) {
+    public void compute(WindowRows rows, WindowResults results, Execution execution) {
         if (accumulators != null) {
-            aggregate(rows, accumulators, results, execution);
+            new FrameAggregate(this, rows, () -> accumulators.apply(execution), results, execution).compute();
             return;
         }
+        Candidates candidates = new Candidates(
+                rows,
+                ignoresNulls
+                        ? IntStream.range(rows.start, rows.end)
+                                .filter(row ->
+                                        !rows.batch.column(arguments.get(0)).isNull(row))
+                                .toArray()
+                        : null);
         long peerGroups = 0;
         for (int row = rows.start; row < rows.end; row++) {
+            execution.state().checkCancelled();
             peerGroups += rows.firstPeer(row) == row ? 1 : 0;
-            results.appendValue(kind == SqlKind.DENSE_RANK ? (Object) peerGroups : positional(rows, row, execution));
+            results.add(
+                    kind == SqlKind.DENSE_RANK ? (Object) peerGroups : positional(rows, candidates, row, execution));
         }
     }
 
-    private @Nullable Object positional(WindowRows rows, int row, Execution execution) {
+    private @Nullable Object positional(WindowRows rows, Candidates candidates, int row, Execution execution) {
         return switch (kind) {
             case ROW_NUMBER -> (Object) (row - rows.start + 1L);
             case RANK -> (Object) (rows.firstPeer(row) - rows.start + 1L);
             case PERCENT_RANK -> (Object) ((rows.firstPeer(row) - rows.start) / Math.max(1.0, rows.size() - 1));
             case CUME_DIST -> (Object) ((double) (rows.peerEnd(row) - rows.start) / rows.size());
             case NTILE -> (Object) tile(row - rows.start, rows.size(), positive(argument(rows, 0, row)));
-            case LAG, LEAD -> neighbour(rows, row);
+            case LAG, LEAD -> neighbour(rows, candidates, row);
             default -> {
-                int start = first.position(rows, row, false, execution);
-                int end = last.position(rows, row, true, execution);
+                int start = candidates.before(first.position(rows, row, false, execution));
+                int end = candidates.before(last.position(rows, row, true, execution));
                 long wanted = kind == SqlKind.LAST_VALUE
                         ? end - 1L
                         : start + (kind == SqlKind.NTH_VALUE ? positive(argument(rows, 1, row)) - 1 : 0);
-                yield wanted >= start && wanted < end ? argument(rows, 0, (int) wanted) : null;
+                yield wanted >= start && wanted < end ? argument(rows, 0, candidates.row((int) wanted)) : null;
             }
         };
     }
 
-    private @Nullable Object neighbour(WindowRows rows, int row) {
+    private @Nullable Object neighbour(WindowRows rows, Candidates candidates, int row) {
         Object distance = arguments.size() > 1 ? argument(rows, 1, row) : (Object) 1L;
         if (distance == null) {
             return null;
         }
-        long other = row + (kind == SqlKind.LAG ? -1 : 1) * ((Number) distance).longValue();
-        if (other >= rows.start && other < rows.end) {
-            return argument(rows, 0, (int) other);
+        long step = (kind == SqlKind.LAG ? -1 : 1) * ((Number) distance).longValue();
+        if (step == 0) {
+            return argument(rows, 0, row);
+        }
+        long other = step < 0 ? candidates.before(row) + step : candidates.before(row + 1) + step - 1;
+        if (other >= 0 && other < candidates.before(rows.end)) {
+            return argument(rows, 0, candidates.row((int) other));
         }
         return arguments.size() > 2
                 ? Casts.cast(
@@ -108,28 +124,23 @@ public record WindowCall(
         return rows.batch.column(arguments.get(index)).get(row);
     }
 
-    /** A frame that only grows is added to. One whose start moves is computed anew. */
-    private void aggregate(
-            WindowRows rows, Function<Execution, Accumulator> fresh, VectorBuilder results, Execution execution) {
-        Batch values = new Batch(
-                rows.batch.size(), arguments.stream().map(rows.batch::column).toList());
-        Accumulator accumulator = fresh.apply(execution);
-        int addedStart = rows.start;
-        int addedEnd = rows.start;
-        for (int row = rows.start; row < rows.end; row++) {
-            execution.state().checkCancelled();
-            int start = first.position(rows, row, false, execution);
-            int end = Math.max(start, last.position(rows, row, true, execution));
-            if (start != addedStart || end < addedEnd) {
-                accumulator = fresh.apply(execution);
-                addedStart = start;
-                addedEnd = start;
-            }
-            if (end > addedEnd) {
-                accumulator.add(new int[end - addedEnd], 1, values.slice(addedEnd, end));
-                addedEnd = end;
-            }
-            accumulator.finish(1, results);
+    /** The rows that a function can take its value from, numbered from 0: all, or only those that are listed. */
+    private static final class Candidates {
+        private final int start;
+        private final int @Nullable [] listed;
+
+        Candidates(WindowRows rows, int @Nullable [] listed) {
+            this.start = rows.start;
+            this.listed = listed;
+        }
+
+        int before(int row) {
+            int found = listed == null ? row - start : Arrays.binarySearch(listed, row);
+            return found < 0 ? ~found : found;
+        }
+
+        int row(int index) {
+            return listed == null ? start + index : listed[index];
         }
     }
 }

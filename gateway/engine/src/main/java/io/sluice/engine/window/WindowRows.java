@@ -2,7 +2,6 @@ package io.sluice.engine.window;
 
 import io.sluice.api.batch.Batch;
 import io.sluice.engine.execution.Ordering;
-import it.unimi.dsi.fastutil.ints.IntComparator;
 import java.util.Arrays;
 import java.util.List;
 
@@ -22,10 +21,9 @@ public final class WindowRows {
         this.order = order;
         firstPeers = new int[end - start];
         peerEnds = new int[end - start];
-        IntComparator keys = Ordering.comparator(order, batch, batch);
         int first = start;
         for (int row = start + 1; row <= end; row++) {
-            if (row == end || keys.compare(first, row) != 0) {
+            if (row == end || Ordering.compare(order, batch, first, batch, row) != 0) {
                 Arrays.fill(firstPeers, first - start, row - start, first);
                 Arrays.fill(peerEnds, first - start, row - start, row);
                 first = row;
