@@ -175,7 +175,8 @@
         <plugin>
           <groupId>com.diffplug.spotless</groupId>
           <artifactId>spotless-maven-plugin</artifactId>
-          <version>3.5.0</version>
+          <!-- Later versions resolve every dependency again, from repositories other than Central. -->
+          <version>3.0.0</version>
           <configuration>
             <java>
               <palantirJavaFormat>

@@ -103,6 +103,8 @@ Statement SluiceShow() :
     |
         <QUERIES> { return new Statement.ShowQueries(); }
     |
+        <WARNINGS> { return new Statement.ShowWarnings(); }
+    |
         <CREATE> <TABLE> name = CompoundIdentifier() { return new Statement.ShowCreateTable(name.names); }
     )
 }

@@ -29,7 +29,7 @@ final class FormatWorkloads {
                 .filter(workload -> workload.name().equals("group-by"))
                 .findFirst()
                 .orElseThrow();
-        return Stream.of(Encoded.values())
+        Stream<Workload> encoded = Stream.of(Encoded.values())
                 .map(data -> new Workload(
                         "group-by-" + data.format(),
                         "The same group-by on " + data.title,
@@ -37,8 +37,24 @@ final class FormatWorkloads {
                         json.shape(),
                         run -> json.sql().apply(run).replace(Events.TOPIC, data.topic()),
                         json.cells(),
-                        json.isRight()))
+                        json.isRight()));
+        return Stream.concat(
+                        encoded,
+                        Stream.of(
+                                throughFunction(json, "json", "JSON(msg, 'country')"),
+                                throughFunction(json, "json-value", "JSON_VALUE(msg, '$.country')")))
                 .toList();
+    }
+
+    private static Workload throughFunction(Workload json, String name, String country) {
+        return new Workload(
+                "group-by-" + name,
+                "The same group-by on " + country,
+                json.data(),
+                Workload.Shape.OWN_DIALECT,
+                run -> json.sql().apply(run).replace("country", country),
+                json.cells(),
+                json.isRight());
     }
 
     private enum Encoded implements DataSet {

@@ -27,7 +27,7 @@ final class StockPeer implements Peer {
     @Override
     public List<Way> ways(Workload workload) {
         List<Way> ways = new ArrayList<>();
-        if (workload.data() != Events.JSON) {
+        if (workload.data() != Events.JSON || workload.shape() == Workload.Shape.OWN_DIALECT) {
             return ways;
         }
         for (String collector : List.of("Parallel", "G1")) {

@@ -22,6 +22,8 @@ record Workload(
     enum Shape {
         SMALL,
         FULL_SCAN,
+        /** A full scan in SQL that only Sluice has. */
+        OWN_DIALECT,
         EXPORT
     }
 }

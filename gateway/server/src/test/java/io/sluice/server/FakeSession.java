@@ -133,7 +133,7 @@ public final class FakeSession implements Session {
                 switch (words.get(0)) {
                     case "count", "late" -> NUMBER;
                     case "given" -> engine.givenColumns;
-                    case "echo", "schema" -> TEXT;
+                    case "echo", "schema", "SHOW" -> TEXT;
                     case "use" -> List.of();
                     default -> throw new SluiceException(ErrorCode.SYNTAX_ERROR, "Not SQL: " + sql);
                 },
@@ -156,6 +156,7 @@ public final class FakeSession implements Session {
             case "given" -> query.fixed = engine.given;
             case "echo" ->
                 query.fixed = texts(parameters.stream().map(FakeSession::show).toList());
+            case "SHOW" -> query.fixed = texts(List.of());
             case "schema" -> query.fixed = texts(List.of(schema));
             default -> useSchema(words.get(1));
         }

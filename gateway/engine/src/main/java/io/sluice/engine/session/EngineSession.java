@@ -53,6 +53,7 @@ public final class EngineSession implements Session {
     private final AtomicReference<Settings> settings;
     private final Set<RunningQuery> running = ConcurrentHashMap.newKeySet();
     private volatile @Nullable String schema;
+    private volatile @Nullable RunningQuery latest;
     private volatile boolean closed;
 
     public EngineSession(SharedState shared, Principal principal) {
@@ -120,6 +121,8 @@ public final class EngineSession implements Session {
             SluiceException failure = Failures.translate(e);
             query.end(failure);
             throw failure;
+        } finally {
+            shared.queries.find(query.id()).ifPresent(listed -> latest = listed);
         }
     }
 
@@ -180,6 +183,11 @@ public final class EngineSession implements Session {
     private Optional<Plan> listing(RunningQuery query, Statement statement, @Nullable String inSchema) {
         if (statement instanceof Statement.ShowQueries) {
             return plan(query, "SELECT * FROM \"system\".queries", Map.of(), inSchema);
+        }
+        if (statement instanceof Statement.ShowWarnings) {
+            // Clients ask after every statement, which would fill system.queries and hide what they ask about.
+            shared.queries.forget(query);
+            return Optional.of(Listings.warnings(latest));
         }
         if (statement instanceof Statement.ShowSchemas) {
             return Optional.of(Listings.schemas(catalog));

@@ -6,6 +6,7 @@ import io.sluice.api.Column;
 import io.sluice.api.batch.Batch;
 import io.sluice.api.type.DataType;
 import io.sluice.engine.Description;
+import io.sluice.engine.Query;
 import io.sluice.engine.ResultColumn;
 import io.sluice.engine.catalog.FoundTable;
 import io.sluice.engine.catalog.FoundView;
@@ -18,6 +19,7 @@ import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import java.util.stream.Collectors;
+import org.jspecify.annotations.Nullable;
 
 /** The results of SHOW and DESCRIBE, from the user's catalog. */
 final class Listings {
@@ -29,6 +31,12 @@ final class Listings {
 
     static Plan tables(UserCatalog catalog, String schema) {
         return plan(List.of("table_name"), Lists.transform(catalog.tables(catalog.schema(schema)), List::of));
+    }
+
+    static Plan warnings(@Nullable Query query) {
+        return plan(
+                List.of("query_id", "warning"),
+                query == null ? List.of() : Lists.transform(query.warnings(), warning -> List.of(query.id(), warning)));
     }
 
     /** A row for each line. */

@@ -19,7 +19,9 @@ final class QueryLog {
     }
 
     synchronized void ended(RunningQuery query) {
-        ended.add(query.id());
+        if (queries.containsKey(query.id())) {
+            ended.add(query.id());
+        }
         if (ended.size() > ENDED_QUERIES) {
             queries.remove(ended.remove());
         }

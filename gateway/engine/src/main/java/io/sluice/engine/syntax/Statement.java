@@ -35,4 +35,6 @@ public sealed interface Statement {
     record ShowTables(@Nullable String schema) implements Statement {}
 
     record ShowQueries() implements Statement {}
+
+    record ShowWarnings() implements Statement {}
 }

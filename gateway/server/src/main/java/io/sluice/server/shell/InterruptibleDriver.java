@@ -34,6 +34,7 @@ final class InterruptibleDriver extends Driver {
         Connection connection = super.connect(url, properties);
         if (connection instanceof AvaticaConnection avatica) {
             connections.add(avatica);
+            return Warnings.reportedBy(avatica);
         }
         return connection;
     }

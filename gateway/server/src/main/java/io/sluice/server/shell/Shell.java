@@ -86,11 +86,13 @@ public final class Shell {
     }
 
     static void run(Connection connection, String script, Format format, Writer out) throws SQLException, IOException {
+        Warnings warnings = new Warnings(connection);
         for (String sql : Script.statements(script)) {
             try (Statement statement = connection.createStatement()) {
                 if (statement.execute(sql)) {
                     print(statement.getResultSet(), format, out);
                     out.flush();
+                    warnings.fresh().forEach(warning -> System.err.println("Warning: " + warning));
                 }
             }
         }
