@@ -19,7 +19,9 @@ public final class Bench implements Callable<Integer> {
             .flatMap(List::stream)
             .toList();
 
-    @Parameters(paramLabel = "WORKLOAD", description = "What to run. Default: all but " + SlowClient.NAME)
+    @Parameters(
+            paramLabel = "WORKLOAD",
+            description = "What to run. Default: all but " + SlowClient.NAME + " and " + SmallHeap.NAME)
     private List<String> names = new ArrayList<>();
 
     @Option(names = "--rounds", paramLabel = "N", description = "Timed turns for each peer. Default: 5")
@@ -47,7 +49,7 @@ public final class Bench implements Callable<Integer> {
     }
 
     private static List<String> knownNames() {
-        return Stream.concat(WORKLOADS.stream().map(Workload::name), Stream.of(SlowClient.NAME))
+        return Stream.concat(WORKLOADS.stream().map(Workload::name), Stream.of(SlowClient.NAME, SmallHeap.NAME))
                 .toList();
     }
 
@@ -71,6 +73,9 @@ public final class Bench implements Callable<Integer> {
             }
             if (names.contains(SlowClient.NAME)) {
                 System.out.println(SlowClient.run(stores));
+            }
+            if (names.contains(SmallHeap.NAME)) {
+                System.out.println(SmallHeap.run(stores));
             }
         }
         return 0;

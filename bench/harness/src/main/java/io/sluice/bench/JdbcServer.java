@@ -20,6 +20,7 @@ final class JdbcServer implements AutoCloseable {
             Path.of(Objects.requireNonNull(System.getProperty("sluice.home"), "Start this with ./sluice bench"));
 
     private final Process process;
+    private final String url;
     private final Connection connection;
     private long runs;
 
@@ -28,7 +29,8 @@ final class JdbcServer implements AutoCloseable {
             process = command.redirectErrorStream(true).start();
             Runtime.getRuntime().addShutdownHook(new Thread(process::destroy));
             BufferedReader output = process.inputReader(UTF_8);
-            connection = DriverManager.getConnection(awaitUrl(output));
+            url = awaitUrl(output);
+            connection = DriverManager.getConnection(url);
             Thread echo = new Thread(() ->
                     output.lines().filter(line -> !line.startsWith("Schemas:")).forEach(System.err::println));
             echo.setDaemon(true);
@@ -59,6 +61,10 @@ final class JdbcServer implements AutoCloseable {
             System.err.println(line);
         }
         throw new IOException("The server ended before it was ready");
+    }
+
+    String url() {
+        return url;
     }
 
     Connection connection() {

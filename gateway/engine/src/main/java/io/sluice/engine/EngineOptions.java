@@ -20,6 +20,8 @@ public record EngineOptions(
         AccessPolicy accessPolicy,
         Spilling spilling,
         Queueing queueing) {
+    /** Each thread of each running query holds a reader and some batches, which cannot spill. */
+    private static final long HEAP_PER_THREAD = 64L << 20;
 
     /**
      * Where rows go that do not fit in memory.
@@ -52,7 +54,7 @@ public record EngineOptions(
         Runtime runtime = Runtime.getRuntime();
         return new EngineOptions(
                 defaultSchema,
-                runtime.availableProcessors(),
+                (int) Math.max(1, Math.min(runtime.availableProcessors(), runtime.maxMemory() / HEAP_PER_THREAD)),
                 runtime.maxMemory() / 2,
                 Duration.ofMinutes(10),
                 AccessPolicy.ALLOW_ALL);

@@ -17,6 +17,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Random;
 import java.util.stream.Stream;
+import org.assertj.core.api.SoftAssertions;
 import org.junit.jupiter.api.Test;
 
 /** Seeded random queries give DuckDB's answers, with pushdown on and off, in memory and on disk. */
@@ -63,6 +64,74 @@ class OracleTest {
         assertThat(disagreements.stream().limit(12))
                 .as("the shortest of %s", disagreements.size())
                 .isEmpty();
+    }
+
+    @Test
+    void agreesOnStatisticsWindowFramesAndCountedSets() throws SQLException {
+        List<List<Object>> rows = new RandomQueries(new Random(1)).rows(700);
+        MemorySource source = new MemorySource().add("t", RandomQueries.COLUMNS, rows);
+        try (Connection oracle = DriverManager.getConnection("jdbc:duckdb:");
+                Engine engine = new Engine(Map.of("memory", source), spillingAt(6000));
+                Session session = engine.openSession(Principal.ANONYMOUS)) {
+            load(oracle, "t", rows);
+            SoftAssertions softly = new SoftAssertions();
+            for (String sql : listedQueries()) {
+                List<String> expected = expected(oracle, sql);
+                List<String> actual = actual(session, sql);
+                softly.assertThat(actual.equals(expected))
+                        .as(() -> sql + ": " + difference(expected, actual))
+                        .isTrue();
+            }
+            softly.assertAll();
+        }
+    }
+
+    private static List<String> listedQueries() {
+        List<String> queries = new ArrayList<>();
+        for (String call : List.of(
+                "MEDIAN(k)",
+                "PERCENTILE_CONT(0.25) WITHIN GROUP (ORDER BY k DESC)",
+                "PERCENTILE_CONT(0.9) WITHIN GROUP (ORDER BY CAST(d AS DOUBLE)) FILTER (WHERE k > 9)",
+                "PERCENTILE_DISC(0.3) WITHIN GROUP (ORDER BY d)",
+                "PERCENTILE_DISC(0) WITHIN GROUP (ORDER BY k) + PERCENTILE_DISC(1) WITHIN GROUP (ORDER BY k)",
+                "MODE(CASE WHEN k % 3 = 0 THEN k ELSE -1 END)",
+                "MODE() WITHIN GROUP (ORDER BY CASE WHEN k % 3 = 0 THEN k ELSE -1 END)",
+                "COALESCE(COUNT_IF(d > 0), 0)",
+                "ROUND(CORR(k, d), 6)",
+                "ROUND(COVAR_POP(k, d), 4) + ROUND(COVAR_SAMP(d, k), 4)")) {
+            queries.add("SELECT s, " + call + " FROM t GROUP BY s");
+            queries.add("SELECT " + call + " FROM t WHERE k < -999");
+        }
+        for (String call : List.of(
+                "SUM(d)",
+                "COUNT(*)",
+                "MIN(s)",
+                "MAX(j)",
+                "SUM(k * 0.5e0)",
+                "MEDIAN(k)",
+                "COALESCE(COUNT_IF(d > 0) OVER w, 0) + COUNT(i)",
+                "COUNT(DISTINCT s)",
+                "SUM(DISTINCT d)",
+                "FIRST_VALUE(d IGNORE NULLS)",
+                "LAST_VALUE(s IGNORE NULLS)",
+                "NTH_VALUE(d, 3 IGNORE NULLS)")) {
+            for (String frame : List.of(
+                    "ROWS BETWEEN 150 PRECEDING AND 40 FOLLOWING",
+                    "ROWS BETWEEN 2 FOLLOWING AND UNBOUNDED FOLLOWING",
+                    "RANGE BETWEEN 30 PRECEDING AND 3 PRECEDING",
+                    "ROWS UNBOUNDED PRECEDING")) {
+                queries.add("SELECT k, " + call + " OVER w FROM t WINDOW w AS (PARTITION BY k % 2 ORDER BY k " + frame
+                        + ")");
+            }
+        }
+        queries.add(
+                "SELECT k, LAG(d, 2 IGNORE NULLS) OVER (ORDER BY k), LEAD(s IGNORE NULLS) OVER (ORDER BY k) FROM t");
+        for (String operation : List.of(" INTERSECT ALL ", " EXCEPT ALL ")) {
+            String both = "SELECT i, s FROM t" + operation + "SELECT j, s FROM t WHERE k % 3 = 0";
+            queries.add(both + operation + "SELECT i, s FROM t WHERE k % 5 = 0");
+            queries.add("SELECT COUNT(*) FROM (" + both + ") u WHERE s > 'a'");
+        }
+        return queries;
     }
 
     private static EngineOptions spillingAt(long bytes) {
@@ -117,7 +186,8 @@ class OracleTest {
 
     private static List<String> actual(Session session, String sql) {
         try {
-            return comparable(Results.rows(session, sql), sql);
+            // The standard has this clause after the parenthesis, and DuckDB has it inside.
+            return comparable(Results.rows(session, sql.replace(" IGNORE NULLS)", ") IGNORE NULLS")), sql);
         } catch (SluiceException e) {
             return List.of(e.getMessage());
         }

@@ -1,5 +1,6 @@
 package io.sluice.engine;
 
+import static io.sluice.engine.Bounds.assertFails;
 import static io.sluice.engine.MemorySource.row;
 import static io.sluice.engine.Results.rows;
 import static org.assertj.core.api.Assertions.assertThat;
@@ -7,16 +8,13 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.awaitility.Awaitility.await;
 
 import io.sluice.api.ErrorCode;
-import io.sluice.api.SluiceException;
 import io.sluice.api.batch.Batch;
 import java.math.BigDecimal;
 import java.time.Duration;
 import java.time.LocalDateTime;
-import java.util.AbstractList;
 import java.util.List;
 import java.util.Map;
 import java.util.OptionalLong;
-import org.assertj.core.api.ThrowableAssert.ThrowingCallable;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.Timeout;
@@ -53,24 +51,7 @@ class SessionTest {
     private final Session session = engine.openSession(new Principal("ana"));
 
     private static List<List<Object>> numbers(int count) {
-        return new AbstractList<>() {
-            @Override
-            public List<Object> get(int index) {
-                return List.of((long) index);
-            }
-
-            @Override
-            public int size() {
-                return count;
-            }
-        };
-    }
-
-    private static void assertFails(ErrorCode code, String message, ThrowingCallable work) {
-        assertThatThrownBy(work)
-                .hasMessageContaining(message)
-                .isInstanceOfSatisfying(
-                        SluiceException.class, e -> assertThat(e.code()).isEqualTo(code));
+        return Bounds.generated(count, List::of);
     }
 
     private Query start(String sql) {

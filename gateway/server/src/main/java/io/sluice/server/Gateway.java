@@ -27,7 +27,7 @@ public final class Gateway implements AutoCloseable {
         return new Engine(
                 sources,
                 Maps.transformValues(configuration.schemas(), SchemaSettings::views),
-                EngineOptions.defaults(configuration.defaultSchema()));
+                configuration.engine().applyTo(EngineOptions.defaults(configuration.defaultSchema())));
     }
 
     public static Gateway start(Configuration configuration) {

@@ -53,6 +53,8 @@ public final class Accumulators {
         }
         return switch (kind) {
             case COUNT, REGR_COUNT -> CountAccumulator::new;
+            // A boolean is held as 0 or 1.
+            case COUNTIF -> () -> new SumAccumulator(SqlKind.SUM0, DataType.BIGINT);
             case SUM, SUM0, AVG ->
                 Numbers.isExact(arguments.get(0))
                         ? () -> new SumAccumulator(kind, arguments.get(0))

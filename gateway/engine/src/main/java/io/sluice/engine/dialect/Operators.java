@@ -114,7 +114,10 @@ public final class Operators {
 
     static final SqlOperatorTable TABLE =
             new ChainedSqlOperatorTable(List.of(
-                    SqlOperatorTables.of(OWN), SqlStdOperatorTable.instance(), SqlOperatorTables.of(FROM_LIBRARIES))) {
+                    SqlOperatorTables.of(OWN),
+                    SqlOperatorTables.of(AggregateFunctions.ALL),
+                    SqlStdOperatorTable.instance(),
+                    SqlOperatorTables.of(FROM_LIBRARIES))) {
                 @Override
                 public void lookupOperatorOverloads(
                         SqlIdentifier name,

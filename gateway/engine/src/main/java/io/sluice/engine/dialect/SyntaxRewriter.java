@@ -72,6 +72,9 @@ public final class SyntaxRewriter extends SqlShuttle {
             rowCounts.add(limit.offset);
         }
         SqlNode rewritten = super.visit(call);
+        if (rewritten instanceof SqlCall ordered && ordered.getKind() == SqlKind.WITHIN_GROUP) {
+            return AggregateFunctions.rewriteWithinGroup(ordered);
+        }
         if (rewritten instanceof SqlCall sum && (sum.getKind() == SqlKind.PLUS || sum.getKind() == SqlKind.MINUS)) {
             return keepTimeOfDay(sum);
         }

@@ -18,6 +18,7 @@ import io.sluice.api.scan.ValueSet;
 import io.sluice.api.type.Binary;
 import io.sluice.api.type.DataType;
 import io.sluice.engine.execution.Execution;
+import io.sluice.engine.execution.Memory;
 import io.sluice.engine.execution.Ordering;
 import io.sluice.engine.execution.Partition;
 import io.sluice.engine.function.Casts;
@@ -34,6 +35,11 @@ import java.util.stream.Stream;
 /** Reads a table, and passes the demand on to it as far as that cannot change the answer. */
 public final class ScanOperator implements Operator {
     private static final double UNKNOWN_ROWS = 1_000_000;
+
+    /** What a store's client is taken to buffer for a reader, which fetches little as long as it reads little. */
+    private static final long READER_BYTES = 4 << 20;
+
+    private static final long READER_BYTES_PER_ROW = 512;
 
     private final String name;
     private final Table table;
@@ -107,7 +113,14 @@ public final class ScanOperator implements Operator {
                     ? 0
                     : table.estimateRows(request.constraint()).orElse(0);
         });
-        return table.open(split, request, execution.state());
+        Memory buffers = execution.memory().share("reading " + name);
+        Partition rows = () -> table.open(split, request, execution.state());
+        return rows.map(batch -> {
+                    buffers.resize(Math.min(READER_BYTES, buffers.used() + READER_BYTES_PER_ROW * batch.size()));
+                    return batch;
+                })
+                .closing(buffers::close)
+                .open();
     }
 
     private ScanRequest request(Execution execution, Demand whole) {

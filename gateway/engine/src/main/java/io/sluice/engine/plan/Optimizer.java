@@ -61,7 +61,7 @@ final class Optimizer {
     static RelNode optimize(RelNode query, int parameterCount) {
         // Filters move first too, so that a subquery is answered only for the outer rows that pass them.
         RelNode plan = decorrelate(apply(FILTERS_DOWN, pullFactors(apply(SUBQUERIES, query))));
-        plan = apply(FILTERS_DOWN, apply(TO_BASIC_OPERATORS, plan));
+        plan = apply(FILTERS_DOWN, apply(TO_BASIC_OPERATORS, plan.accept(new CountedSetOperations())));
         // A NULL matches no row, so a condition on a parameter counts as very selective, as it nearly always is.
         Execution estimating = Execution.forEstimates(parameterCount);
         return JoinOrder.reorder(

@@ -20,6 +20,7 @@ import org.apache.calcite.rex.RexOver;
 import org.apache.calcite.rex.RexWindow;
 import org.apache.calcite.rex.RexWindowBound;
 import org.apache.calcite.rex.RexWindowExclusion;
+import org.apache.calcite.sql.fun.SqlStdOperatorTable;
 import org.apache.calcite.sql.type.SqlTypeUtil;
 
 /** Plans the window calls that share the first one's PARTITION BY and ORDER BY. The others are part of its input. */
@@ -74,7 +75,7 @@ final class WindowPlanner {
                 over.getKind(),
                 type,
                 over.getOperands().stream().map(needs::column).toList(),
-                over.isDistinct(),
+                over.isDistinct() || over.getOperator().equals(SqlStdOperatorTable.APPROX_COUNT_DISTINCT),
                 over.ignoreNulls(),
                 bound(window, window.getLowerBound()),
                 bound(window, window.getUpperBound()),

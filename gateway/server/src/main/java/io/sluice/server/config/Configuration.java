@@ -23,12 +23,17 @@ import org.jspecify.annotations.Nullable;
  * @param schemas in the order of the file
  */
 public record Configuration(
-        ServerSettings server, @Nullable String defaultSchema, Map<String, SchemaSettings<?>> schemas) {
+        ServerSettings server,
+        EngineSettings engine,
+        @Nullable String defaultSchema,
+        Map<String, SchemaSettings<?>> schemas) {
     public Configuration(
             @Nullable ServerSettings server,
+            @Nullable EngineSettings engine,
             @Nullable String defaultSchema,
             @Nullable Map<String, SchemaSettings<?>> schemas) {
         this.server = requireNonNullElse(server, ServerSettings.DEFAULT);
+        this.engine = requireNonNullElse(engine, EngineSettings.DEFAULT);
         this.defaultSchema = defaultSchema;
         this.schemas = requireNonNullElse(schemas, Map.of());
         checkArgument(
@@ -71,7 +76,7 @@ public record Configuration(
     }
 
     public Configuration withPort(int port) {
-        return new Configuration(server.withPort(port), defaultSchema, schemas);
+        return new Configuration(server.withPort(port), engine, defaultSchema, schemas);
     }
 
     /** The message of these exceptions is only the file's name, or a byte count. */

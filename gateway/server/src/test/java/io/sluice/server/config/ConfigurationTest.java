@@ -8,6 +8,7 @@ import io.sluice.api.SluiceException;
 import io.sluice.api.Source;
 import io.sluice.api.SourceFactory;
 import io.sluice.api.type.DataType;
+import io.sluice.engine.EngineOptions;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -63,6 +64,21 @@ public class ConfigurationTest {
     private Configuration read(String yaml) throws IOException {
         return Configuration.read(
                 Files.writeString(directory.resolve("sluice.yaml"), yaml), Map.of("SECRET", "hunter2: $1 #\n"));
+    }
+
+    @Test
+    void setsTheLimitsOfTheEngine() throws IOException {
+        EngineOptions defaults = EngineOptions.defaults(null);
+        assertThat(read("schemas: {}").engine().applyTo(defaults)).isEqualTo(defaults);
+        EngineOptions options =
+                read("engine: {query-timeout: 30s, running-queries: 2, queued-queries: 0, spill-directory: spill, spill-mb: 4096}")
+                        .engine()
+                        .applyTo(defaults);
+        assertThat(options.queryTimeout()).isEqualTo(Duration.ofSeconds(30));
+        assertThat(options.queueing()).isEqualTo(new EngineOptions.Queueing(2, 0));
+        assertThat(options.spilling().directory()).isEqualTo(directory.resolve("spill"));
+        assertThat(options.spilling().diskBytes()).isEqualTo(4L << 30);
+        assertThatThrownBy(() -> read("engine: {running-queries: 0}")).hasMessageContaining("more than 0");
     }
 
     @Test
