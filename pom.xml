@@ -43,6 +43,8 @@
     <caffeine.version>3.2.4</caffeine.version>
     <calcite.version>1.42.0</calcite.version>
     <guava.version>33.4.8-jre</guava.version>
+    <!-- The first Hadoop that runs on Java 24 and later. HBase is built with an older one. -->
+    <hadoop.version>3.4.3</hadoop.version>
     <hbase.version>2.6.4-hadoop3</hbase.version>
     <jackson.version>2.22.4</jackson.version>
     <jetty.version>12.1.15</jetty.version>
@@ -98,6 +100,26 @@
         <groupId>org.apache.calcite.avatica</groupId>
         <artifactId>avatica-core</artifactId>
         <version>${avatica.version}</version>
+      </dependency>
+      <!--
+        HBase's client needs these three before it on the class path. It names a DNS resolver that it lacks, which
+        fails every lookup from Java 18 on, unless the JVM first finds dnsjava's, which hands back the JVM's own.
+        And it holds a Hadoop that fails from Java 24 on.
+      -->
+      <dependency>
+        <groupId>dnsjava</groupId>
+        <artifactId>dnsjava</artifactId>
+        <version>3.6.3</version>
+      </dependency>
+      <dependency>
+        <groupId>org.apache.hadoop</groupId>
+        <artifactId>hadoop-client-api</artifactId>
+        <version>${hadoop.version}</version>
+      </dependency>
+      <dependency>
+        <groupId>org.apache.hadoop</groupId>
+        <artifactId>hadoop-client-runtime</artifactId>
+        <version>${hadoop.version}</version>
       </dependency>
       <dependency>
         <groupId>org.apache.hbase</groupId>
