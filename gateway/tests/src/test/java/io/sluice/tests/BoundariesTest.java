@@ -107,8 +107,12 @@ class BoundariesTest {
             assertThat(others).noneMatch(name -> gateway.findResource(name + ".class") != null);
 
             // The copies inside HBase's client fail on later JDKs.
-            assertThat(gateway.findResource("org/apache/hadoop/security/UserGroupInformation.class")).asString().contains("hadoop-client-api");
-            assertThat(gateway.findResource("META-INF/services/java.net.spi.InetAddressResolverProvider")).asString().contains("dnsjava");
+            assertThat(gateway.findResource("org/apache/hadoop/security/UserGroupInformation.class"))
+                    .asString()
+                    .contains("hadoop-client-api");
+            assertThat(gateway.findResource("META-INF/services/java.net.spi.InetAddressResolverProvider"))
+                    .asString()
+                    .contains("dnsjava");
         }
     }
 }
