@@ -19,6 +19,7 @@
   <modules>
     <module>adapters/api</module>
     <module>adapters/conformance</module>
+    <module>adapters/files</module>
     <module>adapters/formats</module>
     <module>adapters/hbase</module>
     <module>adapters/kafka</module>

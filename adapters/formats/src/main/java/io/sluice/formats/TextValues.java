@@ -6,6 +6,7 @@ import com.google.common.base.Utf8;
 import io.sluice.api.batch.BytesVector;
 import io.sluice.api.batch.LongVector;
 import io.sluice.api.batch.VectorBuilder;
+import io.sluice.api.type.DataType;
 import java.time.DateTimeException;
 import java.time.LocalDate;
 import java.time.LocalTime;
@@ -64,12 +65,24 @@ public final class TextValues {
             }
             default -> {
                 try {
-                    return appendOther(new String(data, start, end - start, ISO_8859_1), builder);
+                    return appendUsualTime(data, start, end, builder)
+ || appendOther(new String(data, start, end - start, ISO_8859_1), builder);
                 } catch (DateTimeException | IllegalArgumentException | ArithmeticException notOfTheType) {
                     return false;
                 }
             }
         }
+    }
+
+    private static boolean appendUsualTime(byte[] data, int start, int end, VectorBuilder builder) {
+        boolean isDay = builder.type().kind() == DataType.Kind.DATE && end - start == IsoTimes.DATE_LENGTH;
+        long millis = isDay || builder.type().kind() == DataType.Kind.TIMESTAMP
+                ? IsoTimes.millis(data, start, end)
+                : IsoTimes.NONE;
+        if (millis != IsoTimes.NONE) {
+            ((LongVector.Builder) builder).append(isDay ? millis / IsoTimes.DAY_MILLIS : millis);
+        }
+        return millis != IsoTimes.NONE;
     }
 
     private static boolean appendOther(String text, VectorBuilder builder) {

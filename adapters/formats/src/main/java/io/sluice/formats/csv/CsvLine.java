@@ -3,17 +3,17 @@ package io.sluice.formats.csv;
 import io.sluice.formats.schema.BadData;
 
 /** Finds the fields of a line as RFC 4180 has them, in place: a library would make a reader and Strings for each. */
-final class CsvLine {
+public final class CsvLine {
     private static final int NO_QUOTE = Integer.MIN_VALUE;
 
-    final int[] starts;
-    final int[] ends;
-    final boolean[] quoted;
+    public final int[] starts;
+    public final int[] ends;
+    public final boolean[] quoted;
 
     private final byte delimiter;
     private final int quote;
 
-    CsvLine(int fields, CsvDialect dialect) {
+    public CsvLine(int fields, CsvDialect dialect) {
         starts = new int[fields];
         ends = new int[fields];
         quoted = new boolean[fields];
@@ -22,7 +22,7 @@ final class CsvLine {
     }
 
     /** Returns the number of fields, and keeps those that there is room for. */
-    int split(byte[] data, int start, int end) {
+    public int split(byte[] data, int start, int end) {
         int count = 0;
         for (int position = start; position <= end; position++) {
             int from = position;
@@ -57,7 +57,7 @@ final class CsvLine {
     }
 
     /** Copies a quoted field with each doubled quote made single, and returns its length. */
-    int unquote(byte[] data, int field, byte[] target) {
+    public int unquote(byte[] data, int field, byte[] target) {
         int length = 0;
         for (int position = starts[field]; position < ends[field]; position += data[position] == quote ? 2 : 1) {
             target[length++] = data[position];
