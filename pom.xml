@@ -29,6 +29,7 @@
     <module>examples/sandbox/hbase</module>
     <module>examples/sandbox/kafka</module>
     <module>examples/sandbox/library</module>
+    <module>gateway/calcite</module>
     <module>gateway/engine</module>
     <module>gateway/server</module>
     <module>gateway/tests</module>

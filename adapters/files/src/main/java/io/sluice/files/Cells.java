@@ -2,9 +2,9 @@ package io.sluice.files;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import io.sluice.formats.schema.BadData;
 import io.sluice.formats.csv.CsvDialect;
 import io.sluice.formats.csv.CsvLine;
+import io.sluice.formats.schema.BadData;
 import java.util.ArrayList;
 import java.util.List;
 import org.jspecify.annotations.Nullable;

@@ -28,7 +28,8 @@ final class ColumnSurvey {
     private static final Pattern FINER_THAN_MILLIS = Pattern.compile("[.]\\d{3}0*[1-9]");
     private static final Pattern CODE = Pattern.compile("[-+]?0\\d.*|\\d+[eE]\\d+");
     /** Such as (1), 12- and 123 456 789, which are numbers only beside others that have a fraction. */
-    private static final Pattern DOUBTFUL = Pattern.compile("[^.,]*[-) '\u2019][^.,]*(?<!^-\\d{1,99})|\\d+([.]\\d+){2,}");
+    private static final Pattern DOUBTFUL =
+            Pattern.compile("[^.,]*[-) '\u2019][^.,]*(?<!^-\\d{1,99})|\\d+([.]\\d+){2,}");
 
     private enum Kind {
         NUMBER,
@@ -207,7 +208,9 @@ final class ColumnSurvey {
             return "line " + misfitLine() + " holds no " + kind.name().toLowerCase(Locale.ROOT);
         }
         if (marks.conflict() || orders.conflict()) {
-            return kind == Kind.DATE ? "it has dates with the day first and with the month first" : "it has decimal points and decimal commas";
+            return kind == Kind.DATE
+                    ? "it has dates with the day first and with the month first"
+                    : "it has decimal points and decimal commas";
         }
         if (hasNotFinite && (kind != Kind.NUMBER || !fitsDoubles)) {
             return "it holds NaN or Infinity beside values that are no DOUBLE";
@@ -234,7 +237,9 @@ final class ColumnSurvey {
     }
 
     private Kind usualKind() {
-        Kind usual = Stream.of(Kind.values()).max(Comparator.comparingLong(this::count)).orElseThrow();
+        Kind usual = Stream.of(Kind.values())
+                .max(Comparator.comparingLong(this::count))
+                .orElseThrow();
         return count(usual) == 0 ? Kind.TEXT : usual;
     }
 

@@ -39,7 +39,8 @@ record CsvColumn(Column column, int cell, Convention convention) {
             builder.appendNull();
             return null;
         }
-        Readings readings = isNumber() ? Spellings.number(text) : isDate() ? Spellings.date(text) : new Readings(text, text);
+        Readings readings =
+                isNumber() ? Spellings.number(text) : isDate() ? Spellings.date(text) : new Readings(text, text);
         String value = readings.under(convention);
         if (value != null) {
             boolean isDay = column.type().kind() == DataType.Kind.DATE && value.indexOf('T') > 0;

@@ -36,7 +36,9 @@ final class CsvFinder implements Layout.Finder {
         this.header = header;
         framing = Framing.of(header.dialect());
         headings = Headings.of(file, header.names());
-        surveys = headings.stream().map(heading -> new ColumnSurvey(heading.type())).toArray(ColumnSurvey[]::new);
+        surveys = headings.stream()
+                .map(heading -> new ColumnSurvey(heading.type()))
+                .toArray(ColumnSurvey[]::new);
         row = new CsvRow(header);
     }
 
@@ -82,7 +84,12 @@ final class CsvFinder implements Layout.Finder {
         byte[] bytes = record.copy();
         Records copy = new Records(framing, bytes, 0, bytes.length, record.offset(), record.line(), true);
         copy.next();
-        return new Held(copy, row.cells.texts().stream().limit(surveys.length).map(String::strip).toList());
+        return new Held(
+                copy,
+                row.cells.texts().stream()
+                        .limit(surveys.length)
+                        .map(String::strip)
+                        .toList());
     }
 
     private void release(Held held) {
@@ -115,7 +122,8 @@ final class CsvFinder implements Layout.Finder {
         }
         return last == null
                 ? new CsvLayout(header, columns(), -1, 0)
-                : new CsvLayout(header, columns(), last.record().offset(), last.record().line());
+                : new CsvLayout(
+                        header, columns(), last.record().offset(), last.record().line());
     }
 
     /** Left in, a second row of headings would be counted as data and turn every number into text. */
@@ -137,15 +145,17 @@ final class CsvFinder implements Layout.Finder {
             }
         }
         if (rows > 2 && surveys.length > 1 && misfits > (others == 0 ? 0 : 1)) {
-            throw file.refusal("line " + held.record().line() + " has text above columns of numbers or dates, like a row"
-                    + " of units or a second header. Remove it, or head such columns name:string");
+            throw file.refusal(
+                    "line " + held.record().line() + " has text above columns of numbers or dates, like a row"
+                            + " of units or a second header. Remove it, or head such columns name:string");
         }
     }
 
     private boolean addsUp(Held held) {
         for (int cell = 0; cell < held.cells().size(); cell++) {
             String text = held.cells().get(cell);
-            Readings readings = text.length() > Spellings.MAX_LENGTH ? Readings.NONE : Spellings.number(Spellings.plain(text));
+            Readings readings =
+                    text.length() > Spellings.MAX_LENGTH ? Readings.NONE : Spellings.number(Spellings.plain(text));
             if (isClose(readings.first(), surveys[cell].sums[0]) || isClose(readings.second(), surveys[cell].sums[1])) {
                 return true;
             }
@@ -187,7 +197,8 @@ final class CsvFinder implements Layout.Finder {
             Convention order = options.dateOrder() == null
                     ? survey.orders.or(orders.or(Convention.UNKNOWN))
                     : options.dateOrder() == FileOptions.DateOrder.DAY_FIRST ? Convention.FIRST : Convention.SECOND;
-            String doubt = mayBeLists(survey) ? "its commas could separate items or mark decimals. Set decimal-mark" : "";
+            String doubt =
+                    mayBeLists(survey) ? "its commas could separate items or mark decimals. Set decimal-mark" : "";
             if (heading.isNamed() || !survey.isEmpty() || header.bytes().length == 0) {
                 columns.add(survey.finish(heading.name(), cell, mark, order, doubt));
             }
@@ -197,6 +208,8 @@ final class CsvFinder implements Layout.Finder {
 
     /** In a file of commas, "1,5" can as well be two items. */
     private boolean mayBeLists(ColumnSurvey survey) {
-        return survey.marks.onlySecond && header.dialect().delimiter().equals(",") && file.options().decimalMark() == null;
+        return survey.marks.onlySecond
+                && header.dialect().delimiter().equals(",")
+                && file.options().decimalMark() == null;
     }
 }

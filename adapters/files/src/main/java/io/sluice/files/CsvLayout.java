@@ -35,8 +35,10 @@ record CsvLayout(Header header, List<CsvColumn> all, long totalsOffset, long tot
 
     @Override
     public Rows rows(List<Column> wanted) {
-        Map<String, CsvColumn> byName = Maps.uniqueIndex(all, column -> column.column().name());
-        CsvColumn[] columns = wanted.stream().map(column -> byName.get(column.name())).toArray(CsvColumn[]::new);
+        Map<String, CsvColumn> byName =
+                Maps.uniqueIndex(all, column -> column.column().name());
+        CsvColumn[] columns =
+                wanted.stream().map(column -> byName.get(column.name())).toArray(CsvColumn[]::new);
         CsvRow row = new CsvRow(header);
         TextValues values = new TextValues();
         return new Rows() {

@@ -43,7 +43,8 @@ final class FileTable implements Table {
         this.layout = layout;
         this.parts = List.copyOf(parts);
         this.records = records;
-        boolean nameIsTaken = layout.columns().stream().anyMatch(column -> column.name().equals(Column.ERROR.name()));
+        boolean nameIsTaken =
+                layout.columns().stream().anyMatch(column -> column.name().equals(Column.ERROR.name()));
         columns = Stream.concat(layout.columns().stream(), nameIsTaken ? Stream.empty() : Stream.of(Column.ERROR))
                 .toList();
     }
@@ -66,9 +67,8 @@ final class FileTable implements Table {
     @Override
     public List<Split> splits(ScanRequest request, QueryContext context) {
         layout.warnings(request.columns()).forEach(warning -> context.warn(file.name() + ": " + warning));
-        int each = file.isSeekable()
-                ? Math.min(MAX_PARTS_OF_A_SPLIT, parts.size() / context.parallelism())
-                : parts.size();
+        int each =
+                file.isSeekable() ? Math.min(MAX_PARTS_OF_A_SPLIT, parts.size() / context.parallelism()) : parts.size();
         return Lists.partition(parts, Math.max(1, each)).stream()
                 .<Split>map(some -> new Parts(List.copyOf(some)))
                 .toList();
@@ -135,7 +135,8 @@ final class FileTable implements Table {
                     row,
                     fault.columns(),
                     reason,
-                    () -> file.refusal(reason + ". To read such rows with NULLs, select _error or SET on_bad_record = 'null'"));
+                    () -> file.refusal(
+                            reason + ". To read such rows with NULLs, select _error or SET on_bad_record = 'null'"));
         }
 
         private void load(Part part) {

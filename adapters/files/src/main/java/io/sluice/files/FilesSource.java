@@ -96,7 +96,9 @@ final class FilesSource implements Source {
             throw DataFile.unreadable("the directory " + settings.directory(), failure.getCause());
         }
         Set<String> fileNames = new HashSet<>();
-        byStem.values().forEach(paths -> paths.forEach(path -> fileNames.add(path.getFileName().toString())));
+        byStem.values()
+                .forEach(paths ->
+                        paths.forEach(path -> fileNames.add(path.getFileName().toString())));
         Map<String, DataFile> files = new HashMap<>();
         byStem.forEach((stem, paths) -> paths.forEach(path -> {
             // Where files would share a name, none of them gets it, so a query never reads the wrong one.
@@ -110,7 +112,11 @@ final class FilesSource implements Source {
         return Map.copyOf(files);
     }
 
-    private record Version(DataFile file, long size, FileTime modified, @Nullable Object key) {}
+    private record Version(
+            DataFile file,
+            long size,
+            FileTime modified,
+            @Nullable Object key) {}
 
     /** The table of a file's last version. Queries that come while it is being surveyed wait for that one pass. */
     private static final class Surveyed {

@@ -41,7 +41,8 @@ record Header(CsvDialect dialect, List<String> names, byte[] bytes, int end) {
 
         /** Years and dates can head the columns of a report, but other numbers mean that this is data. */
         boolean canBeHeader() {
-            List<String> values = cells.stream().filter(Spellings::isNumberOrDate).toList();
+            List<String> values =
+                    cells.stream().filter(Spellings::isNumberOrDate).toList();
             return values.isEmpty()
                     || (values.size() > 1
                             && !Spellings.isNumberOrDate(cells.get(0))
@@ -140,20 +141,24 @@ record Header(CsvDialect dialect, List<String> names, byte[] bytes, int end) {
             List<Row> below = rows.subList(index + 1, rows.size());
             boolean onlyTitlesAbove = rows.subList(0, index).stream().allMatch(row -> row.filled() <= 1);
             boolean valuesBelow = !below.isEmpty() && below.stream().allMatch(Row::hasValues);
-            if (valuesBelow ? fullest.followsGap() || onlyTitlesAbove || index == 1 : fullest.followsGap() && onlyTitlesAbove) {
+            if (valuesBelow
+                    ? fullest.followsGap() || onlyTitlesAbove || index == 1
+                    : fullest.followsGap() && onlyTitlesAbove) {
                 return fullest;
             }
             if (first.cells().size() != sample.usualWidth() || first.filled() <= 1 || fullest.followsGap()) {
-                throw file.refusal("its header could be line %d or line %d. Remove what is above the header, or set header-line"
-                        .formatted(first.line(), fullest.line()));
+                throw file.refusal(
+                        "its header could be line %d or line %d. Remove what is above the header, or set header-line"
+                                .formatted(first.line(), fullest.line()));
             }
         }
         if (first.cells().isEmpty()) {
             throw file.refusal("the quotes in its header, line " + first.line() + ", do not pair up");
         }
         if (!first.canBeHeader()) {
-            throw file.refusal("line " + first.line() + " holds numbers or dates, so it may not be a header. Add a line of"
-                    + " names, or set header-line to the header's line, or to 0 if there is none");
+            throw file.refusal(
+                    "line " + first.line() + " holds numbers or dates, so it may not be a header. Add a line of"
+                            + " names, or set header-line to the header's line, or to 0 if there is none");
         }
         return first;
     }

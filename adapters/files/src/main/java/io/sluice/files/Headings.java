@@ -20,7 +20,17 @@ final class Headings {
 
     /** The names that Calcite's CSV adapter has for types, where SQL has another. */
     private static final Map<String, String> SQL_NAMES = Map.of(
-            "string", "VARCHAR", "char", "VARCHAR", "byte", "TINYINT", "short", "SMALLINT", "long", "BIGINT", "float",
+            "string",
+            "VARCHAR",
+            "char",
+            "VARCHAR",
+            "byte",
+            "TINYINT",
+            "short",
+            "SMALLINT",
+            "long",
+            "BIGINT",
+            "float",
             "REAL");
 
     /**
@@ -40,7 +50,8 @@ final class Headings {
             DataType type = null;
             try {
                 if (parts.matches()) {
-                    type = DataType.parse(SQL_NAMES.getOrDefault(parts.group(2).toLowerCase(Locale.ROOT), parts.group(2)));
+                    type = DataType.parse(
+                            SQL_NAMES.getOrDefault(parts.group(2).toLowerCase(Locale.ROOT), parts.group(2)));
                 }
             } catch (IllegalArgumentException notAType) {
                 mistake = "the type of '" + parts.group(1) + "' in its header: " + notAType.getMessage();

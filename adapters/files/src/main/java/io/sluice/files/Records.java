@@ -66,7 +66,8 @@ final class Records {
         long lines = line;
         for (int index = counted; index < position; index++) {
             byte value = data[index];
-            if (value <= '\r' && (value == '\n' || (value == '\r' && (index + 1 == limit || data[index + 1] != '\n')))) {
+            if (value <= '\r'
+                    && (value == '\n' || (value == '\r' && (index + 1 == limit || data[index + 1] != '\n')))) {
                 lines++;
             }
         }

@@ -20,9 +20,10 @@ final class Spellings {
     private static final Pattern WITH_COMMA = numberPattern(",", "[. '\u2019]");
     private static final Pattern NOT_DIGIT = Pattern.compile("\\D");
     private static final Pattern NOT_FINITE = Pattern.compile("(?i)nan|[-+]?inf(inity)?");
-    private static final Pattern DATE = Pattern.compile("(?i)(\\d{1,4}|[a-z]{3,9})([-/. ]) ?(\\d{1,2}|[a-z]{3,9})"
-            + "(?:\\2|,) ?(\\d{4}|\\d{1,2})"
-            + "(?:(?:T|,? )(\\d{1,2})(:\\d\\d(?::\\d\\d(?:[.,]\\d{1,9})?)?)(?: ?([ap])m)? ?(Z|UTC|[-+]\\d\\d(?::?\\d\\d)?)?)?");
+    private static final Pattern DATE = Pattern.compile(
+            "(?i)(\\d{1,4}|[a-z]{3,9})([-/. ]) ?(\\d{1,2}|[a-z]{3,9})"
+                    + "(?:\\2|,) ?(\\d{4}|\\d{1,2})"
+                    + "(?:(?:T|,? )(\\d{1,2})(:\\d\\d(?::\\d\\d(?:[.,]\\d{1,9})?)?)(?: ?([ap])m)? ?(Z|UTC|[-+]\\d\\d(?::?\\d\\d)?)?)?");
 
     /**
      * What a text means under each of two conventions, or null where it means nothing. For a number the first has a
@@ -68,7 +69,11 @@ final class Spellings {
                 return text;
             }
         }
-        return isAscii ? text : Normalizer.normalize(text, Normalizer.Form.NFKC).replace('\u2212', '-').strip();
+        return isAscii
+                ? text
+                : Normalizer.normalize(text, Normalizer.Form.NFKC)
+                        .replace('\u2212', '-')
+                        .strip();
     }
 
     static boolean isMissing(String text) {
@@ -85,7 +90,8 @@ final class Spellings {
     }
 
     static boolean isNumberOrDate(String text) {
-        return text.length() <= MAX_LENGTH && !(number(text).isNone() && date(text).isNone());
+        return text.length() <= MAX_LENGTH
+                && !(number(text).isNone() && date(text).isNone());
     }
 
     static Readings number(String text) {
@@ -130,7 +136,8 @@ final class Spellings {
             only = date(three, one, two, time);
         } else if (Character.isLetter(two.charAt(0))) {
             only = one.length() == 4 ? date(one, two, three, time) : date(three, two, one, time);
-        } else if (parts.group(2).equals(" ") || (one.length() == 4 && parts.group(2).equals(".") && two.length() + three.length() < 4)) {
+        } else if (parts.group(2).equals(" ")
+                || (one.length() == 4 && parts.group(2).equals(".") && two.length() + three.length() < 4)) {
             // 2024.1.2 is more often a version.
             only = null;
         } else if (one.length() == 4) {
@@ -145,7 +152,11 @@ final class Spellings {
 
     private static @Nullable String date(String year, String month, String day, String time) {
         int monthNumber = month(month);
-        if (year.length() != 4 || day.length() > 2 || !Character.isDigit(day.charAt(0)) || monthNumber < 1 || monthNumber > 12) {
+        if (year.length() != 4
+                || day.length() > 2
+                || !Character.isDigit(day.charAt(0))
+                || monthNumber < 1
+                || monthNumber > 12) {
             return null;
         }
         YearMonth whole = YearMonth.of(Integer.parseInt(year), monthNumber);

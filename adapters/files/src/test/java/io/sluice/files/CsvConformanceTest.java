@@ -23,7 +23,11 @@ class CsvConformanceTest extends TableConformance {
             BigDecimal price = BigDecimal.valueOf(id * 37 - 999, 2);
             rows.add(Arrays.asList(id, note, price, id * 11));
             text.append("%d,%s,%s,%s\r\n"
-                    .formatted(id, note == null ? "" : '"' + note.replace("\"", "\"\"") + '"', price, LocalDate.ofEpochDay(id * 11)));
+                    .formatted(
+                            id,
+                            note == null ? "" : '"' + note.replace("\"", "\"\"") + '"',
+                            price,
+                            LocalDate.ofEpochDay(id * 11)));
         }
         Folder folder = new Folder(directory, null);
         folder.write("notes.csv", text.toString());

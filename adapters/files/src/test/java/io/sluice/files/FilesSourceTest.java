@@ -54,7 +54,10 @@ class FilesSourceTest {
             StringBuilder text = new StringBuilder("id:int,note" + lineEnd);
             List<List<Object>> rows = new ArrayList<>();
             for (long id = 0; text.length() < 3_000_000; id++) {
-                String note = "n" + random.ints(random.nextInt(9), 0, pieces.size()).mapToObj(pieces::get).collect(Collectors.joining());
+                String note = "n"
+                        + random.ints(random.nextInt(9), 0, pieces.size())
+                                .mapToObj(pieces::get)
+                                .collect(Collectors.joining());
                 rows.add(List.of(id, note));
                 text.append(id + ",\"" + note.replace("\"", "\"\"") + '"' + lineEnd);
             }
@@ -62,7 +65,8 @@ class FilesSourceTest {
             text.append("x,last");
             rows.add(Arrays.asList(null, "last"));
             Table plain = folder.write("plain.csv", text.toString());
-            assertThat(plain.splits(ScanRequest.of(List.of()), new TestContext(4, false))).hasSizeGreaterThan(2);
+            assertThat(plain.splits(ScanRequest.of(List.of()), new TestContext(4, false)))
+                    .hasSizeGreaterThan(2);
             for (Table table : List.of(plain, folder.write("packed.CSV.GZ", gzip(text.toString())))) {
                 Batch all = Folder.read(table);
                 assertThat(Scans.rows(all).equals(rows)).isTrue();
@@ -76,40 +80,47 @@ class FilesSourceTest {
     @Test
     void theLastRowCountsForTheType() {
         String rows = "1\n".repeat(700_000);
-        assertThat(folder.write("a.csv", "n\n" + rows + "0.5").columns().get(0).type()).isEqualTo(DataType.decimal(38, 1));
+        assertThat(folder.write("a.csv", "n\n" + rows + "0.5").columns().get(0).type())
+                .isEqualTo(DataType.decimal(38, 1));
         assertThat(Folder.columns(folder.write("b.jsonl", "{\"n\":1}\n".repeat(700_000) + "{\"n\":\"x\",\"m\":true}")))
                 .containsExactly(Column.of("n", DataType.VARCHAR), Column.of("m", DataType.BOOLEAN));
     }
 
     @ParameterizedTest
-    @CsvSource(delimiter = '|', value = {
-        "t.json|[{\"a\":1},~{\"a\":2}]",
-        "t.json|{\"a\":1}~{\"a\":2}~",
-        "t.json|{~ \"a\": 1~}~{~ \"a\": 2~}",
-        "t.ndjson|\uFEFF{\"a\":1}~ ~{\"a\":2}"
-    })
+    @CsvSource(
+            delimiter = '|',
+            value = {
+                "t.json|[{\"a\":1},~{\"a\":2}]",
+                "t.json|{\"a\":1}~{\"a\":2}~",
+                "t.json|{~ \"a\": 1~}~{~ \"a\": 2~}",
+                "t.ndjson|\uFEFF{\"a\":1}~ ~{\"a\":2}"
+            })
     void readsJson(String name, String text) {
         assertThat(Folder.lines(folder.write(name, text.replace('~', '\n')))).containsExactly("a BIGINT", "1", "2");
     }
 
     @ParameterizedTest
-    @CsvSource(delimiter = '|', value = {
-        "t.json|[{\"a\":1},{\"a\":2}|its array is never closed",
-        "t.json|[{\"a\":1}]~[{\"a\":2}]|line 2 goes on after the end of the array",
-        "t.json|[{\"a\":1},~7]|line 2: it is JSON, but not an object",
-        "t.json|[]|it holds no JSON object",
-        "t.json|// note~[]|it does not begin with [ or {",
-        "t.jsonl|{\"a\":1}~{\"a\":~{\"a\":3}|line 2:",
-        "t.csv.gz|a,b|not in gzip format"
-    })
+    @CsvSource(
+            delimiter = '|',
+            value = {
+                "t.json|[{\"a\":1},{\"a\":2}|its array is never closed",
+                "t.json|[{\"a\":1}]~[{\"a\":2}]|line 2 goes on after the end of the array",
+                "t.json|[{\"a\":1},~7]|line 2: it is JSON, but not an object",
+                "t.json|[]|it holds no JSON object",
+                "t.json|// note~[]|it does not begin with [ or {",
+                "t.jsonl|{\"a\":1}~{\"a\":~{\"a\":3}|line 2:",
+                "t.csv.gz|a,b|not in gzip format"
+            })
     void namesTheCause(String name, String text, String message) {
-        assertThatThrownBy(() -> Folder.lines(folder.write(name, text.replace('~', '\n')))).hasMessageContainingAll(name, message);
+        assertThatThrownBy(() -> Folder.lines(folder.write(name, text.replace('~', '\n'))))
+                .hasMessageContainingAll(name, message);
     }
 
     @Test
     void refusesACutOffArchiveAndAnEndlessRecord() throws IOException {
         byte[] whole = gzip("a\n" + "1\n".repeat(1000));
-        assertThatThrownBy(() -> folder.write("t.csv.gz", Arrays.copyOf(whole, whole.length - 9))).hasMessageContaining("cut off");
+        assertThatThrownBy(() -> folder.write("t.csv.gz", Arrays.copyOf(whole, whole.length - 9)))
+                .hasMessageContaining("cut off");
         assertThatThrownBy(() -> folder.write("u.csv.gz", gzip("a\n1\n\"" + "x".repeat(Survey.MAX_RECORD_BYTES))))
                 .hasMessageContaining("longer than 32 MB");
     }
@@ -146,7 +157,11 @@ class FilesSourceTest {
     void readsNothingOutsideItsDirectory() throws IOException {
         folder.write("outside.csv", "a\n1\n");
         Path inner = folder.directory().resolve("inner");
-        assertThat(new Folder(inner, null).source().check()).singleElement().asString().contains("does not exist");
-        assertThat(new Folder(Files.createDirectory(inner), null).source().table("../outside")).isEmpty();
+        assertThat(new Folder(inner, null).source().check())
+                .singleElement()
+                .asString()
+                .contains("does not exist");
+        assertThat(new Folder(Files.createDirectory(inner), null).source().table("../outside"))
+                .isEmpty();
     }
 }

@@ -66,6 +66,7 @@ record Folder(Source source, Path directory) {
         if (value != null && type.equals(DataType.DATE)) {
             return LocalDate.ofEpochDay((Long) value).toString();
         }
-        return String.valueOf(value != null && type.equals(DataType.TIMESTAMP) ? Instant.ofEpochMilli((Long) value) : value);
+        return String.valueOf(
+                value != null && type.equals(DataType.TIMESTAMP) ? Instant.ofEpochMilli((Long) value) : value);
     }
 }

@@ -22,7 +22,8 @@ class JsonConformanceTest extends TableConformance {
                 "things.json",
                 rows.stream()
                         .map(row -> "{\"id\": %s,\n \"name\": %s, \"tags\": %s}"
-                                .formatted(row.get(0), row.get(1) == null ? null : "\"" + row.get(1) + "\"", row.get(2)))
+                                .formatted(
+                                        row.get(0), row.get(1) == null ? null : "\"" + row.get(1) + "\"", row.get(2)))
                         .collect(Collectors.joining(",\n" + " ".repeat(4000), "[\n", "\n]\n")));
         return new Fixture(folder.source(), "things", List.of("id", "name", "tags"), rows);
     }

@@ -31,69 +31,76 @@ class SavedFilesTest {
     }
 
     @ParameterizedTest
-    @ValueSource(strings = {
-        HEADER + ROWS,
-        "\uFEFF" + HEADER + ROWS,
-        "name,amount,day\rZoë,1234.50,2024-01-31\r\rBo,-7.25,2023-02-01",
-        "name ; amount ; day;\r\n Zoë ; 1.234,50; 31.01.2024;\r\n;;;\r\n  \r\nBo;-7,25;1.2.2023;\r\n;;;\r\n",
-        "name\tamount\tday\nZoë\t1,234.50\t1/31/2024\nBo\t(7.25)\t2/1/2023\n",
-        "sep=|\nname|amount|day\nZoë|1\u00a0234,50|31/01/2024\nBo|7,25-|01/02/2023\n",
-        "\"name\",\"amount\",\"day\"\n\"Zoë\",\"１２３４.50\",\"Jan 31, 2024\"\n\"Bo\",\"\u22127.25\",\"1 February 2023\"\n",
-        "name,amount,day\nZoë,1.2345E+03,2024/01/31\nBo,-7.25,01-Feb-2023\n",
-        "Sales report\n\n" + HEADER + ROWS,
-        "Sales report,,\n" + HEADER + ROWS,
-        "Exported,2024-05-01\nBy,Ann\n\n" + HEADER + ROWS,
-        "# made by a program\n" + HEADER + ROWS,
-        "Who,What,\n" + HEADER + ROWS,
-        HEADER + ROWS + "Total,1227.25,\n",
-        HEADER + "Zoë,1234.50,2024-01-31\n" + HEADER + "Bo,-7.25,2023-02-01\n"
-    })
+    @ValueSource(
+            strings = {
+                HEADER + ROWS,
+                "\uFEFF" + HEADER + ROWS,
+                "name,amount,day\rZoë,1234.50,2024-01-31\r\rBo,-7.25,2023-02-01",
+                "name ; amount ; day;\r\n Zoë ; 1.234,50; 31.01.2024;\r\n;;;\r\n  \r\nBo;-7,25;1.2.2023;\r\n;;;\r\n",
+                "name\tamount\tday\nZoë\t1,234.50\t1/31/2024\nBo\t(7.25)\t2/1/2023\n",
+                "sep=|\nname|amount|day\nZoë|1\u00a0234,50|31/01/2024\nBo|7,25-|01/02/2023\n",
+                "\"name\",\"amount\",\"day\"\n\"Zoë\",\"１２３４.50\",\"Jan 31, 2024\"\n\"Bo\",\"\u22127.25\",\"1 February 2023\"\n",
+                "name,amount,day\nZoë,1.2345E+03,2024/01/31\nBo,-7.25,01-Feb-2023\n",
+                "Sales report\n\n" + HEADER + ROWS,
+                "Sales report,,\n" + HEADER + ROWS,
+                "Exported,2024-05-01\nBy,Ann\n\n" + HEADER + ROWS,
+                "# made by a program\n" + HEADER + ROWS,
+                "Who,What,\n" + HEADER + ROWS,
+                HEADER + ROWS + "Total,1227.25,\n",
+                HEADER + "Zoë,1234.50,2024-01-31\n" + HEADER + "Bo,-7.25,2023-02-01\n"
+            })
     void readsLikeTheCleanFile(String text) {
         assertThat(lines(text))
-                .containsExactly("name VARCHAR|amount DECIMAL(38,2)|day DATE", "Zoë|1234.50|2024-01-31", "Bo|-7.25|2023-02-01");
+                .containsExactly(
+                        "name VARCHAR|amount DECIMAL(38,2)|day DATE", "Zoë|1234.50|2024-01-31", "Bo|-7.25|2023-02-01");
     }
 
     @ParameterizedTest
-    @CsvSource(delimiter = '|', value = {
-        "1~007|VARCHAR~1~007",
-        "+4915112345678~+3312345678|VARCHAR~+4915112345678~+3312345678",
-        "12E3~14E2|VARCHAR~12E3~14E2",
-        "(1)~(2)|VARCHAR~(1)~(2)",
-        "123 456 789~234 567 890|VARCHAR~123 456 789~234 567 890",
-        "192.168.100.200~10.100.100.100|VARCHAR~192.168.100.200~10.100.100.100",
-        "\"1,2\"~\"3,4\"|VARCHAR~1,2~3,4",
-        "1/2/24~3/4/24|VARCHAR~1/2/24~3/4/24",
-        "31/01/2024~01/31/2024|VARCHAR~31/01/2024~01/31/2024",
-        "NA~NULL|VARCHAR~NA~NULL",
-        "1~2~x|VARCHAR~1~2~x",
-        "1~n/a|BIGINT~1~null",
-        "1.234~5.678|DECIMAL(38,3)~1.234~5.678",
-        "12345678901234567890123~1|DECIMAL(38,0)~12345678901234567890123~1",
-        "0.12345678901234567890123~1|DECIMAL(38,23)~0.12345678901234567890123~1.00000000000000000000000",
-        "1.5~NaN~-inf|DOUBLE~1.5~NaN~-Infinity",
-        "TRUE~false|BOOLEAN~true~false",
-        "2024-01-31~1/31/2024 12:05 AM~2024-01-31T10:00:00+02:00|TIMESTAMP~2024-01-31T00:00:00Z~2024-01-31T00:05:00Z~2024-01-31T08:00:00Z"
-    })
+    @CsvSource(
+            delimiter = '|',
+            value = {
+                "1~007|VARCHAR~1~007",
+                "+4915112345678~+3312345678|VARCHAR~+4915112345678~+3312345678",
+                "12E3~14E2|VARCHAR~12E3~14E2",
+                "(1)~(2)|VARCHAR~(1)~(2)",
+                "123 456 789~234 567 890|VARCHAR~123 456 789~234 567 890",
+                "192.168.100.200~10.100.100.100|VARCHAR~192.168.100.200~10.100.100.100",
+                "\"1,2\"~\"3,4\"|VARCHAR~1,2~3,4",
+                "1/2/24~3/4/24|VARCHAR~1/2/24~3/4/24",
+                "31/01/2024~01/31/2024|VARCHAR~31/01/2024~01/31/2024",
+                "NA~NULL|VARCHAR~NA~NULL",
+                "1~2~x|VARCHAR~1~2~x",
+                "1~n/a|BIGINT~1~null",
+                "1.234~5.678|DECIMAL(38,3)~1.234~5.678",
+                "12345678901234567890123~1|DECIMAL(38,0)~12345678901234567890123~1",
+                "0.12345678901234567890123~1|DECIMAL(38,23)~0.12345678901234567890123~1.00000000000000000000000",
+                "1.5~NaN~-inf|DOUBLE~1.5~NaN~-Infinity",
+                "TRUE~false|BOOLEAN~true~false",
+                "2024-01-31~1/31/2024 12:05 AM~2024-01-31T10:00:00+02:00|TIMESTAMP~2024-01-31T00:00:00Z~2024-01-31T00:05:00Z~2024-01-31T08:00:00Z"
+            })
     void findsATypeThatChangesNoValue(String values, String expected) {
         assertThat(String.join("~", lines("v\n" + values.replace('~', '\n')))).isEqualTo("v " + expected);
     }
 
     @ParameterizedTest
-    @CsvSource(delimiter = '|', quoteCharacter = '`', value = {
-        "a,b~x,01/02/2024|line 2: column 'b' holds a date that could have the day or the month first. Set date-order",
-        "a;b~x;1.234|line 2: column 'b' holds a number whose point or comma",
-        "a,b~x,\"1,234\"|Set decimal-mark",
-        "1,Fred~2,Eric|line 1 holds numbers or dates",
-        "Title~a,b~x,y|its header could be line 1 or line 2",
-        "a,b~,kg~1,2~3,4|line 2 has text above columns of numbers",
-        "a,b~1,2~~3~4,5|line 4: it has 1 field between ',', but the header has 2",
-        "a,b~1,2~3,4,5~6,7|line 3: it has 3 fields",
-        "a,b~1,2,3~4,5,6|line 2: it has 3 fields",
-        "a,b~1,\"x~y\"~2,\"z|line 4: a quote is never closed",
-        "a:int,b:itn~1,2|the type of 'b' in its header",
-        "a:int,b~1,x~3000000000,y|line 3: column 'a' holds a value that does not fit INTEGER",
-        "~|it is empty"
-    })
+    @CsvSource(
+            delimiter = '|',
+            quoteCharacter = '`',
+            value = {
+                "a,b~x,01/02/2024|line 2: column 'b' holds a date that could have the day or the month first. Set date-order",
+                "a;b~x;1.234|line 2: column 'b' holds a number whose point or comma",
+                "a,b~x,\"1,234\"|Set decimal-mark",
+                "1,Fred~2,Eric|line 1 holds numbers or dates",
+                "Title~a,b~x,y|its header could be line 1 or line 2",
+                "a,b~,kg~1,2~3,4|line 2 has text above columns of numbers",
+                "a,b~1,2~~3~4,5|line 4: it has 1 field between ',', but the header has 2",
+                "a,b~1,2~3,4,5~6,7|line 3: it has 3 fields",
+                "a,b~1,2,3~4,5,6|line 2: it has 3 fields",
+                "a,b~1,\"x~y\"~2,\"z|line 4: a quote is never closed",
+                "a:int,b:itn~1,2|the type of 'b' in its header",
+                "a:int,b~1,x~3000000000,y|line 3: column 'a' holds a value that does not fit INTEGER",
+                "~|it is empty"
+            })
     void namesTheCause(String text, String message) {
         assertThatThrownBy(() -> lines(text.replace('~', '\n')))
                 .isInstanceOf(SluiceException.class)
@@ -103,7 +110,8 @@ class SavedFilesTest {
     @Test
     void readsATypedHeader() {
         assertThat(lines("EMPNO:int,ZIP:string,JOINEDAT:date,\"PAY:decimal(9,2)\",N\n007,12,\"1996-08-03\",1.5,3\n"))
-                .containsExactly("EMPNO INTEGER|ZIP VARCHAR|JOINEDAT DATE|PAY DECIMAL(9,2)|N BIGINT", "7|12|1996-08-03|1.50|3");
+                .containsExactly(
+                        "EMPNO INTEGER|ZIP VARCHAR|JOINEDAT DATE|PAY DECIMAL(9,2)|N BIGINT", "7|12|1996-08-03|1.50|3");
     }
 
     @Test

@@ -25,7 +25,11 @@ public final class IsoTimes {
         int year = digits(data, start, 4);
         int month = digits(data, start + 5, 2);
         int day = digits(data, start + 8, 2);
-        if (year < 0 || month < 1 || month > 12 || day < 1 || day > Month.of(month).length(Year.isLeap(year))) {
+        if (year < 0
+                || month < 1
+                || month > 12
+                || day < 1
+                || day > Month.of(month).length(Year.isLeap(year))) {
             return NONE;
         }
         long time = end - start == DATE_LENGTH ? 0 : time(data, start, data[end - 1] == 'Z' ? end - 1 : end);

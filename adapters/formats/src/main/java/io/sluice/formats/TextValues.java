@@ -66,7 +66,7 @@ public final class TextValues {
             default -> {
                 try {
                     return appendUsualTime(data, start, end, builder)
- || appendOther(new String(data, start, end - start, ISO_8859_1), builder);
+                            || appendOther(new String(data, start, end - start, ISO_8859_1), builder);
                 } catch (DateTimeException | IllegalArgumentException | ArithmeticException notOfTheType) {
                     return false;
                 }

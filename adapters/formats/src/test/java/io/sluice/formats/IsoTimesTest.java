@@ -16,15 +16,26 @@ class IsoTimesTest {
     }
 
     @Property(seed = "1")
-    void readsWhatAnInstantPrints(@ForAll @LongRange(min = -62_000_000_000_000L, max = 253_000_000_000_000L) long time) {
+    void readsWhatAnInstantPrints(
+            @ForAll @LongRange(min = -62_000_000_000_000L, max = 253_000_000_000_000L) long time) {
         String text = Instant.ofEpochMilli(time).toString();
         assertThat(millis(text)).isEqualTo(time);
-        assertThat(millis(text.replace('T', ' ').replaceFirst("(?<=[.]\\d)0+Z|Z", ""))).isEqualTo(time);
+        assertThat(millis(text.replace('T', ' ').replaceFirst("(?<=[.]\\d)0+Z|Z", "")))
+                .isEqualTo(time);
         assertThat(millis(text.substring(0, 10))).isEqualTo(time - Math.floorMod(time, IsoTimes.DAY_MILLIS));
     }
 
     @ParameterizedTest
-    @ValueSource(strings = {"2023-02-29", "2024-13-01", "2024-01-01Z", "2024-01-01 24:00:00", "2024-01-01 10:00:00.", "2024-01-01 10:00:00+01", "2024-01-01 10:00:00.1+1"})
+    @ValueSource(
+            strings = {
+                "2023-02-29",
+                "2024-13-01",
+                "2024-01-01Z",
+                "2024-01-01 24:00:00",
+                "2024-01-01 10:00:00.",
+                "2024-01-01 10:00:00+01",
+                "2024-01-01 10:00:00.1+1"
+            })
     void leavesOtherTextAlone(String text) {
         assertThat(millis(text)).isEqualTo(IsoTimes.NONE);
     }

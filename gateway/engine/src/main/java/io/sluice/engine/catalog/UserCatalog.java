@@ -1,6 +1,9 @@
 package io.sluice.engine.catalog;
 
 import com.google.common.collect.Sets;
+import com.google.common.collect.Maps;
+import io.sluice.engine.FunctionLibrary;
+import io.sluice.engine.UserFunction;
 import io.sluice.api.Column;
 import io.sluice.api.ErrorCode;
 import io.sluice.api.SluiceException;
@@ -70,6 +73,13 @@ public final class UserCatalog implements Catalog {
         return relation instanceof FoundTable found
                 ? found.table().columns()
                 : viewColumns.apply(this, (FoundView) relation);
+    }
+
+    /** The functions of the sources that have some, by schema. */
+    public Map<String, List<UserFunction>> functions() {
+        return Maps.transformValues(
+                Maps.filterValues(sources, FunctionLibrary.class::isInstance),
+                source -> ((FunctionLibrary) source).functions());
     }
 
     /** The exact name of a schema. */

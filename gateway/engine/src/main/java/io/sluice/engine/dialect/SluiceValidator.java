@@ -1,5 +1,6 @@
 package io.sluice.engine.dialect;
 
+import org.apache.calcite.sql.SqlOperatorTable;
 import io.sluice.api.Column;
 import io.sluice.api.type.DataType;
 import java.util.ArrayList;
@@ -50,8 +51,8 @@ public final class SluiceValidator extends SqlValidatorImpl {
     private final Map<Integer, RelDataType> inferredTypes = new HashMap<>();
 
     /** The names are those of all columns of the statement's tables. */
-    public SluiceValidator(SqlValidatorCatalogReader catalog, List<String> columnNames) {
-        super(Operators.TABLE, catalog, SluiceTypeFactory.INSTANCE, CONFIG);
+    public SluiceValidator(SqlValidatorCatalogReader catalog, List<String> columnNames, SqlOperatorTable operators) {
+        super(operators, catalog, SluiceTypeFactory.INSTANCE, CONFIG);
         this.columnNames = columnNames;
     }
 

@@ -19,9 +19,12 @@ public final class Types {
 
     /** The nullable type. */
     public static RelDataType toCalcite(DataType type) {
-        RelDataTypeFactory factory = SluiceTypeFactory.INSTANCE;
+        return toCalcite(type, SluiceTypeFactory.INSTANCE);
+    }
+
+    public static RelDataType toCalcite(DataType type, RelDataTypeFactory factory) {
         List<RelDataType> children =
-                type.fields().stream().map(field -> toCalcite(field.type())).toList();
+                type.fields().stream().map(field -> toCalcite(field.type(), factory)).toList();
         RelDataType result =
                 switch (type.kind()) {
                     case DECIMAL -> factory.createSqlType(SqlTypeName.DECIMAL, type.precision(), type.scale());

@@ -16,10 +16,10 @@ import org.apache.calcite.sql.type.SqlTypeName;
 import org.jspecify.annotations.Nullable;
 
 /** Converts values to and from the Java classes that Calcite's generated code uses. */
-final class CalciteValues {
+public final class CalciteValues {
     private CalciteValues() {}
 
-    static @Nullable Object toCalcite(@Nullable Object value, RelDataType type) {
+    public static @Nullable Object toCalcite(@Nullable Object value, RelDataType type) {
         if (value == null) {
             return null;
         }

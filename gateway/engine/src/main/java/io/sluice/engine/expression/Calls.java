@@ -4,6 +4,7 @@ import static io.sluice.engine.expression.Expressions.strict;
 
 import com.google.common.base.Utf8;
 import com.google.common.collect.Lists;
+import io.sluice.engine.dialect.UserOperator;
 import io.sluice.api.ErrorCode;
 import io.sluice.api.SluiceException;
 import io.sluice.api.type.DataType;
@@ -136,6 +137,9 @@ final class Calls {
 
     private static @Nullable Expression other(RexCall call) {
         List<RexNode> operands = call.getOperands();
+        if (call.getOperator() instanceof UserOperator user) {
+            return UserCalls.of(user.function(), operands);
+        }
         if (call.getOperator() instanceof ScalarFunction function) {
             DataType type = Types.of(call.getType());
             return strict(operands, x -> {

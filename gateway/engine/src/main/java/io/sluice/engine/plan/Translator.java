@@ -1,5 +1,6 @@
 package io.sluice.engine.plan;
 
+import io.sluice.engine.dialect.UserOperator;
 import io.sluice.api.ErrorCode;
 import io.sluice.api.SluiceException;
 import io.sluice.api.type.DataType;
@@ -82,7 +83,7 @@ final class Translator {
             columnNames.addAll(table.getRowType(SluiceTypeFactory.INSTANCE).getFieldNames());
         }
         CalciteCatalogReader reader = new Reader(root);
-        SluiceValidator validator = new SluiceValidator(reader, columnNames);
+        SluiceValidator validator = new SluiceValidator(reader, columnNames, UserOperator.table(catalog.functions(), defaultSchema));
         try {
             SqlNode validated = validator.validate(query);
             List<DataType> parameters = validator.parameterTypes(validated);

@@ -1,5 +1,6 @@
 package io.sluice.server.cli;
 
+import java.nio.file.Files;
 import io.sluice.server.Gateway;
 import io.sluice.server.config.Configuration;
 import java.io.PrintWriter;
@@ -30,7 +31,16 @@ final class ServeCommand implements Callable<Integer> {
             description = "The ZooKeeper of an HBase, whose tables become the schema hbase.")
     private @Nullable String hbase;
 
-    @Option(names = "--config", paramLabel = "FILE", description = "A YAML file, in place of --kafka and --hbase.")
+    @Option(
+            names = "--files",
+            paramLabel = "DIR",
+            description = "A directory of CSV and JSON files, which become the schema files.")
+    private @Nullable Path files;
+
+    @Option(names = "--model", paramLabel = "FILE", description = "A Calcite model, whose schemas keep their names.")
+    private @Nullable Path model;
+
+    @Option(names = "--config", paramLabel = "FILE", description = "A YAML file, in place of the flags above.")
     private @Nullable Path file;
 
     @Option(names = "--port", paramLabel = "N", description = "The HTTP port: 8765 by default, or 0 for any free one.")
@@ -45,7 +55,7 @@ final class ServeCommand implements Callable<Integer> {
         log.println("Sluice is ready at " + gateway.jdbcUrl());
         log.println(
                 configuration.schemas().isEmpty()
-                        ? "It has no schema but system. Add some with --kafka, --hbase or --config."
+                        ? "It has no schema but system. Add some with --kafka, --hbase, --files, --model or --config."
                         : "Schemas: "
                                 + String.join(", ", configuration.schemas().keySet()));
         Thread.currentThread().join();
@@ -54,12 +64,15 @@ final class ServeCommand implements Callable<Integer> {
 
     private Configuration configuration() {
         CommandLine commandLine = command.commandLine();
-        if (file != null && (kafka != null || hbase != null)) {
+        if (file != null && (kafka != null || hbase != null || files != null || model != null)) {
             throw new ParameterException(
-                    commandLine, "With --config, the file names the sources. Leave out --kafka and --hbase.");
+                    commandLine, "With --config, the file names the sources. Leave out --kafka, --hbase, --files and --model.");
+        }
+        if (files != null && !Files.isDirectory(files)) {
+            throw new ParameterException(commandLine, "--files takes a directory, and " + files + " is none.");
         }
         Configuration configuration =
-                file == null ? Configuration.ofAddresses(kafka, hbase) : Configuration.read(file, System.getenv());
+                file == null ? Configuration.ofFlags(kafka, hbase, files, model) : Configuration.read(file, System.getenv());
         try {
             return port == null ? configuration : configuration.withPort(port);
         } catch (IllegalArgumentException failure) {

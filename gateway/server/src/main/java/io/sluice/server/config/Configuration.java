@@ -34,13 +34,14 @@ public record Configuration(
             @Nullable Map<String, SchemaSettings<?>> schemas) {
         this.server = requireNonNullElse(server, ServerSettings.DEFAULT);
         this.engine = requireNonNullElse(engine, EngineSettings.DEFAULT);
-        this.defaultSchema = defaultSchema;
-        this.schemas = requireNonNullElse(schemas, Map.of());
+        Mounts mounts = Mounts.of(requireNonNullElse(schemas, Map.of()), defaultSchema);
+        this.defaultSchema = mounts.defaultSchema();
+        this.schemas = mounts.schemas();
         checkArgument(
                 this.schemas.keySet().stream().noneMatch(Catalog::isBuiltIn),
                 "the schema names system and information_schema are Sluice's own, so choose another");
         checkArgument(
-                defaultSchema == null || Catalog.isBuiltIn(defaultSchema) || this.schemas.containsKey(defaultSchema),
+                this.defaultSchema == null || Catalog.isBuiltIn(this.defaultSchema) || this.schemas.containsKey(this.defaultSchema),
                 "default-schema must be one of the schemas: %s",
                 String.join(", ", this.schemas.keySet()));
     }
@@ -62,8 +63,8 @@ public record Configuration(
                 .bind(Entry.parse(file.toString(), text), Configuration.class);
     }
 
-    /** The schemas {@code kafka} and {@code hbase} with nothing declared. A store with no address is left out. */
-    public static Configuration ofAddresses(@Nullable String kafka, @Nullable String hbase) {
+    /** The schemas {@code kafka}, {@code hbase}, {@code files} and a model's, each only if it is given. */
+    public static Configuration ofFlags(@Nullable String kafka, @Nullable String hbase, @Nullable Path files, @Nullable Path model) {
         Map<String, Object> schemas = new LinkedHashMap<>();
         if (kafka != null) {
             schemas.put("kafka", Map.of("type", "kafka", "bootstrap-servers", kafka));
@@ -71,8 +72,20 @@ public record Configuration(
         if (hbase != null) {
             schemas.put("hbase", Map.of("type", "hbase", "zookeeper", hbase));
         }
-        return new Binder(Path.of("").toAbsolutePath(), Map.of())
-                .bind(Entry.of("the command line", Map.of("schemas", schemas)), Configuration.class);
+        if (files != null) {
+            schemas.put("files", Map.of("type", "files", "directory", files.toString()));
+        }
+        if (model != null) {
+            schemas.put("model", Map.of("type", "calcite-model", "model", model.toString()));
+        }
+        return ofSchemas("the command line", Path.of(""), schemas, Map.of());
+    }
+
+    /** Reads the entries of {@code schemas} as if they were in a file in the directory. Errors name their origin. */
+    public static Configuration ofSchemas(
+            String origin, Path directory, Map<String, ?> schemas, Map<String, String> environment) {
+        return new Binder(directory.toAbsolutePath(), environment)
+                .bind(Entry.of(origin, Map.of("schemas", schemas)), Configuration.class);
     }
 
     public Configuration withPort(int port) {
