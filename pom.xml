@@ -25,7 +25,9 @@
     <module>adapters/kafka</module>
     <module>bench/harness</module>
     <module>bench/stock</module>
+    <module>examples/avatica-server</module>
     <module>examples/demo</module>
+    <module>examples/plugins</module>
     <module>examples/sandbox/hbase</module>
     <module>examples/sandbox/kafka</module>
     <module>examples/sandbox/library</module>

@@ -22,6 +22,13 @@
     </dependency>
     <dependency>
       <groupId>io.sluice</groupId>
+      <artifactId>sluice-example-plugins</artifactId>
+      <version>${project.version}</version>
+      <type>pom</type>
+      <scope>test</scope>
+    </dependency>
+    <dependency>
+      <groupId>io.sluice</groupId>
       <artifactId>sluice-server</artifactId>
       <version>${project.version}</version>
       <scope>test</scope>
@@ -43,6 +50,38 @@
 
   <build>
     <plugins>
+      <plugin>
+        <artifactId>maven-dependency-plugin</artifactId>
+        <executions>
+          <!-- A plugins folder for the gateways that the tests start. -->
+          <execution>
+            <phase>generate-test-resources</phase>
+            <goals>
+              <goal>copy</goal>
+            </goals>
+            <configuration>
+              <outputDirectory>${project.build.directory}/calcite-csv</outputDirectory>
+              <artifactItems>
+                <artifactItem>
+                  <groupId>org.apache.calcite</groupId>
+                  <artifactId>calcite-csv</artifactId>
+                  <version>1.41.0</version>
+                </artifactItem>
+                <artifactItem>
+                  <groupId>org.apache.calcite</groupId>
+                  <artifactId>calcite-file</artifactId>
+                  <version>1.41.0</version>
+                </artifactItem>
+                <artifactItem>
+                  <groupId>net.sf.opencsv</groupId>
+                  <artifactId>opencsv</artifactId>
+                  <version>2.3</version>
+                </artifactItem>
+              </artifactItems>
+            </configuration>
+          </execution>
+        </executions>
+      </plugin>
       <plugin>
         <artifactId>maven-jar-plugin</artifactId>
         <configuration>

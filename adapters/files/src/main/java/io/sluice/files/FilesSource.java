@@ -18,6 +18,7 @@ import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
 import java.util.TreeSet;
@@ -93,7 +94,7 @@ final class FilesSource implements Source {
         } catch (IOException failure) {
             throw DataFile.unreadable("the directory " + settings.directory(), failure);
         } catch (UncheckedIOException failure) {
-            throw DataFile.unreadable("the directory " + settings.directory(), failure.getCause());
+            throw DataFile.unreadable("the directory " + settings.directory(), Objects.requireNonNull(failure.getCause()));
         }
         Set<String> fileNames = new HashSet<>();
         byStem.values()

@@ -85,6 +85,7 @@ final class ModelFunctions {
         boolean isStrict = Stream.of(method, method.getDeclaringClass())
                 .anyMatch(code -> code.isAnnotationPresent(Strict.class) || code.isAnnotationPresent(SemiStrict.class));
         // Calcite gives each statement its own instance, so such classes need not be safe for threads.
+        @SuppressWarnings("ThreadLocalUsage") // There is one for each function, which lasts as long as the gateway.
         ThreadLocal<@Nullable Object> instances = new ThreadLocal<>();
         UserFunction.Code code = arguments -> {
             @Nullable Object[] values = new Object[parameters.size()];

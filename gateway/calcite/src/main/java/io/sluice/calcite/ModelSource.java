@@ -18,7 +18,10 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.function.Supplier;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
 import org.apache.calcite.schema.SchemaPlus;
+import org.apache.calcite.schema.TableMacro;
 import org.apache.calcite.schema.lookup.LikePattern;
 
 /** The tables, views and functions of one schema of a model. */
@@ -86,8 +89,15 @@ final class ModelSource implements Source, FunctionLibrary {
 
     private Set<String> list() {
         try {
-            SchemaPlus found = model.connection().getRootSchema().subSchemas().get(schema);
-            return Set.copyOf(Objects.requireNonNull(found).tables().getNames(LikePattern.any()));
+            SchemaPlus found = Objects.requireNonNull(model.connection().getRootSchema().subSchemas().get(schema));
+            // This class does the caching, so that it can look again. Calcite only turns off the lookups that exist.
+            var lookup = found.tables();
+            found.setCacheEnabled(false);
+            // To Calcite, a view is a macro with no parameters.
+            Stream<String> views = found.getFunctionNames().stream()
+                    .filter(name -> found.getFunctions(name).stream()
+                            .anyMatch(function -> function instanceof TableMacro && function.getParameters().isEmpty()));
+            return Stream.concat(lookup.getNames(LikePattern.any()).stream(), views).collect(Collectors.toUnmodifiableSet());
         } catch (SQLException | RuntimeException | LinkageError failure) {
             throw Model.failure("the schema " + schema, failure);
         }

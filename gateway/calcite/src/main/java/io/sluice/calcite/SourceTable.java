@@ -60,6 +60,7 @@ final class SourceTable extends AbstractTable implements ProjectableFilterableTa
     }
 
     @Override
+    @SuppressWarnings("NullAway") // It cannot see the nullness of type arguments in compiled classes.
     public Enumerable<@Nullable Object[]> scan(DataContext root, List<RexNode> filters, int @Nullable [] projects) {
         List<String> names = names();
         Conditions conditions = new Conditions(names, root);

@@ -52,6 +52,7 @@ class BoundariesTest {
         forbid(FORMATS[0], gateway, KAFKA, HBASE);
         forbid(KAFKA[0], gateway, HBASE);
         forbid(HBASE[0], gateway, KAFKA);
+        forbid("io.sluice.files..", gateway, KAFKA, HBASE);
     }
 
     @Test
@@ -101,6 +102,7 @@ class BoundariesTest {
                     "org/apache/hadoop/hbase/regionserver/HRegionServer",
                     "org/apache/hadoop/hbase/master/HMaster",
                     "org/apache/calcite/avatica/server/HttpServer",
+                    "org/apache/calcite/adapter/csv/CsvSchemaFactory",
                     "io/sluice/sandbox/Sandbox",
                     "org/junit/jupiter/api/Test");
             assertThat(clients).allMatch(name -> gateway.findResource(name + ".class") != null);

@@ -2,6 +2,7 @@ package io.sluice.tests;
 
 import static org.awaitility.Awaitility.await;
 
+import java.io.File;
 import java.io.IOException;
 import java.net.URI;
 import java.nio.file.Files;
@@ -19,10 +20,16 @@ final class GatewayProcess implements AutoCloseable {
     private final URI address;
 
     GatewayProcess(Path directory, String... flags) throws IOException {
+        this(directory, directory.resolve("plugins"), flags);
+    }
+
+    GatewayProcess(Path directory, Path plugins, String... flags) throws IOException {
         log = Files.createTempFile(directory, "gateway", ".log");
-        process = Commands.sluice(
+        process = Commands.java(
+Commands.classPath("gateway/server") + File.pathSeparator + plugins + "/*",
                         List.of("-Xmx256m", "-XX:+ExitOnOutOfMemoryError", "-Duser.timezone=Asia/Kathmandu"),
-                        Stream.concat(Stream.of("serve", "--port", "0"), Stream.of(flags))
+                        "io.sluice.server.cli.Main",
+Stream.concat(Stream.of("serve", "--port", "0"), Stream.of(flags))
                                 .toArray(String[]::new))
                 .redirectErrorStream(true)
                 .redirectOutput(log.toFile())

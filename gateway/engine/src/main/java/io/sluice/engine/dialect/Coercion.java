@@ -1,5 +1,8 @@
 package io.sluice.engine.dialect;
 
+import org.apache.calcite.sql.SqlFunction;
+import org.apache.calcite.sql.SqlCall;
+import org.apache.calcite.sql.validate.SqlValidatorScope;
 import org.apache.calcite.rel.type.RelDataType;
 import org.apache.calcite.rel.type.RelDataTypeFactory;
 import org.apache.calcite.sql.SqlCallBinding;
@@ -39,5 +42,11 @@ final class Coercion extends TypeCoercionImpl {
             return coerceOperandType(binding.getScope(), binding.getCall(), text, Types.toCalcite(Types.ANY_DECIMAL));
         }
         return super.binaryArithmeticWithStrings(binding, left, right);
+    }
+
+    /** Calcite would round a fraction to fit an integer parameter. The call converts its own arguments. */
+    @Override
+    public boolean userDefinedFunctionCoercion(SqlValidatorScope scope, SqlCall call, SqlFunction function) {
+        return true;
     }
 }

@@ -5,6 +5,7 @@ import io.sluice.api.SluiceException;
 import io.sluice.api.type.DataType;
 import io.sluice.engine.FunctionLibrary;
 import io.sluice.engine.UserFunction;
+import java.util.Collections;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
@@ -40,7 +41,8 @@ public final class UserOperator extends SqlFunction {
                 ReturnTypes.explicit(Types.toCalcite(function.result())),
                 InferTypes.explicit(parameters),
                 OperandTypes.operandMetadata(
-                        parameters.stream().map(UserOperator::family).toList(),
+                        // With families, Calcite would round a fraction to fit an integer parameter.
+ Collections.nCopies(parameters.size(), SqlTypeFamily.ANY),
                         factory -> parameters,
                         index -> "argument" + index,
                         index -> false),
@@ -106,12 +108,6 @@ public final class UserOperator extends SqlFunction {
                         function,
                         function.parameters().stream().map(Types::toCalcite).toList()))
                 .toList();
-    }
-
-    private static SqlTypeFamily family(RelDataType type) {
-        return SqlTypeUtil.isIntType(type)
-                ? SqlTypeFamily.INTEGER
-                : Objects.requireNonNullElse(type.getSqlTypeName().getFamily(), SqlTypeFamily.ANY);
     }
 
     /** Calcite compares operators by name, and would merge calls of two schemas' functions. */

@@ -20,7 +20,7 @@ final class UserCalls {
 
     static Expression of(UserFunction function, List<RexNode> operands) {
         List<RexNode> converted = IntStream.range(0, operands.size())
-                .mapToObj(index -> convert(operands.get(index), function.parameters().get(index)))
+                .mapToObj(index -> convert(function, operands.get(index), function.parameters().get(index)))
                 .toList();
         return Expressions.call(converted, evaluators -> row -> {
             List<@Nullable Object> arguments = new ArrayList<>(evaluators.length);
@@ -37,8 +37,12 @@ final class UserCalls {
         });
     }
 
-    private static RexNode convert(RexNode operand, DataType type) {
+    private static RexNode convert(UserFunction function, RexNode operand, DataType type) {
         DataType given = Types.of(operand.getType());
+        if (type.isInteger() && (given.scale() > 0 || given.equals(DataType.DOUBLE) || given.equals(DataType.REAL))) {
+            throw new SluiceException(
+                    ErrorCode.INVALID_QUERY, function.name() + " takes " + type + ", not " + given + ". Add a CAST");
+        }
         return given.equals(type) || (type.equals(Types.ANY_DECIMAL) && given.kind() == DataType.Kind.DECIMAL)
                 ? operand
                 : SluiceRexBuilder.INSTANCE.makeAbstractCast(Types.toCalcite(type), operand, false);
