@@ -31,6 +31,9 @@ final class ColumnSurvey {
     private static final Pattern DOUBTFUL =
             Pattern.compile("[^.,]*[-) '\u2019][^.,]*(?<!^-\\d{1,99})|\\d+([.]\\d+){2,}");
 
+    private static final Pattern WITH_UNIT =
+            Pattern.compile("-?\\p{Sc} ?-?\\d[\\d., ]*|-?\\d[\\d.,]*( ?[\\p{Sc}%]| \\p{L}{1,3})");
+
     private enum Kind {
         NUMBER,
         DATE,
@@ -53,6 +56,7 @@ final class ColumnSurvey {
     private final TextValues values = new TextValues();
     private final VectorBuilder scratch = VectorBuilder.of(DataType.TIMESTAMP, 1);
     private long cells;
+    private long withUnit;
     private boolean isText;
     private boolean hasComma;
     private boolean hasDoubtful;
@@ -114,6 +118,7 @@ final class ColumnSurvey {
             hasNotFinite = true;
             return null;
         }
+        withUnit += WITH_UNIT.matcher(text).matches() ? 1 : 0;
         return TIME.matcher(text).matches() ? Kind.TIME : Kind.TEXT;
     }
 
@@ -193,8 +198,12 @@ final class ColumnSurvey {
         DataType type = declared;
         String remarks = hasFinerTime ? "Finer than milliseconds. Head it " + name + ":string to see every digit" : "";
         if (type == null) {
-            String reason = isText || kind == Kind.TEXT ? "" : reasonForText(kind, doubt);
-            remarks = isText || kind == Kind.TEXT ? "" : reason.isEmpty() ? remarks : "Text, because " + reason;
+            boolean isPlainText = isText || kind == Kind.TEXT;
+            String reason = isPlainText ? "" : reasonForText(kind, doubt);
+            if (withUnit > 0 && withUnit == count(Kind.TEXT)) {
+                reason = "its numbers have a unit or a currency sign";
+            }
+            remarks = !reason.isEmpty() ? "Text, because " + reason : isPlainText ? "" : remarks;
             type = isText || !reason.isEmpty() ? DataType.VARCHAR : typeOf(kind, mark);
         }
         return new CsvColumn(

@@ -16,10 +16,13 @@ record CsvColumn(Column column, int cell, Convention convention) {
     private static final String MIDNIGHT = "T00:00(:00([.]0+)?)?$";
 
     /** Appends the cell's value and returns null, or appends nothing and says what is wrong. */
-    @Nullable String append(Cells cells, TextValues values, VectorBuilder builder) {
+    @Nullable String append(Cells cells, boolean quotesAll, TextValues values, VectorBuilder builder) {
         boolean isText = column.type().kind() == DataType.Kind.VARCHAR;
         if (isText && cells.isQuoted(cell)) {
-            return values.append(cells.unquote(cell), 0, cells.end, builder) ? null : misfit();
+            byte[] text = cells.unquote(cell);
+            if (cells.end > 0 || !quotesAll) {
+                return values.append(text, 0, cells.end, builder) ? null : misfit();
+            }
         }
         if (!cells.select(cell)) {
             builder.appendNull();

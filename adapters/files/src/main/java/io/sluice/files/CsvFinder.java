@@ -28,6 +28,7 @@ final class CsvFinder implements Layout.Finder {
     private final CsvRow row;
     private final Matcher total = TOTAL.matcher("");
     private long rows;
+    private boolean quotesAll = true;
     private @Nullable Held first;
     private @Nullable Held last;
 
@@ -74,6 +75,7 @@ final class CsvFinder implements Layout.Finder {
 
     private void survey(Records record) {
         for (int cell = 0; cell < surveys.length; cell++) {
+            quotesAll = quotesAll && row.cells.isQuoted(cell);
             if (row.cells.select(cell)) {
                 surveys[cell].add(row.cells, record);
             }
@@ -121,9 +123,13 @@ final class CsvFinder implements Layout.Finder {
             last = null;
         }
         return last == null
-                ? new CsvLayout(header, columns(), -1, 0)
+                ? new CsvLayout(header, columns(), quotesAll, -1, 0)
                 : new CsvLayout(
-                        header, columns(), last.record().offset(), last.record().line());
+                        header,
+                        columns(),
+                        quotesAll,
+                        last.record().offset(),
+                        last.record().line());
     }
 
     /** Left in, a second row of headings would be counted as data and turn every number into text. */

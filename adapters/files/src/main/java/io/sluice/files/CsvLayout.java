@@ -14,9 +14,11 @@ import org.jspecify.annotations.Nullable;
 /**
  * The rows of a CSV file.
  *
+ * @param quotesAll whether every cell is quoted, so that empty quotes are the only way to write NULL
  * @param totalsOffset where a row of totals begins, or -1
  */
-record CsvLayout(Header header, List<CsvColumn> all, long totalsOffset, long totalsLine) implements Layout {
+record CsvLayout(Header header, List<CsvColumn> all, boolean quotesAll, long totalsOffset, long totalsLine)
+        implements Layout {
     @Override
     public List<Column> columns() {
         return all.stream().map(CsvColumn::column).toList();
@@ -55,7 +57,7 @@ record CsvLayout(Header header, List<CsvColumn> all, long totalsOffset, long tot
                 }
                 Fault fault = null;
                 for (int index = 0; index < columns.length; index++) {
-                    String problem = columns[index].append(row.cells, values, builders[index]);
+                    String problem = columns[index].append(row.cells, quotesAll, values, builders[index]);
                     if (problem != null) {
                         builders[index].appendNull();
                         fault = fault == null ? new Fault(new BitSet(), problem) : fault;

@@ -94,7 +94,8 @@ final class FilesSource implements Source {
         } catch (IOException failure) {
             throw DataFile.unreadable("the directory " + settings.directory(), failure);
         } catch (UncheckedIOException failure) {
-            throw DataFile.unreadable("the directory " + settings.directory(), Objects.requireNonNull(failure.getCause()));
+            throw DataFile.unreadable(
+                    "the directory " + settings.directory(), Objects.requireNonNull(failure.getCause()));
         }
         Set<String> fileNames = new HashSet<>();
         byStem.values()

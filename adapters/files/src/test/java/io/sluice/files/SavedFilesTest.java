@@ -130,6 +130,14 @@ class SavedFilesTest {
     void saysWhyAColumnOfNumbersIsText() {
         assertThat(table("a,b\n1,1\n2,#DIV/0!\n3,3\n", null).columns().get(1).remarks())
                 .isEqualTo("Text, because line 3 holds no number");
+        assertThat(table("a,b\n1,$1.50\n2,$2\n", null).columns().get(1).remarks())
+                .contains("currency sign");
+    }
+
+    @Test
+    void emptyQuotesAreNullOnlyWhereEveryCellIsQuoted() {
+        assertThat(lines("a,b\n\"1\",\"\"\n")).endsWith("1|null");
+        assertThat(lines("a,b\n\"1\",\"\"\n\"2\",\n")).endsWith("1|", "2|null");
     }
 
     @Test

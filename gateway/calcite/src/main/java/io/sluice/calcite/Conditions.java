@@ -123,7 +123,9 @@ final class Conditions {
             case BINARY -> value instanceof ByteString bytes ? bytes.getBytes() : null;
             case DATE -> value instanceof Integer day ? LocalDate.ofEpochDay(day) : null;
             case TIMESTAMP ->
-                value instanceof Long millis ? LocalDateTime.ofInstant(Instant.ofEpochMilli(millis), ZoneOffset.UTC) : null;
+                value instanceof Long millis
+                        ? LocalDateTime.ofInstant(Instant.ofEpochMilli(millis), ZoneOffset.UTC)
+                        : null;
             default -> null;
         };
     }

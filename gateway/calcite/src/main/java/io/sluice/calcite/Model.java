@@ -51,7 +51,9 @@ public final class Model {
         JsonRoot root = read();
         for (JsonSchema schema : root.schemas) {
             try {
-                functions.put(schema.name, schema instanceof JsonMapSchema map ? ModelFunctions.of(map.functions) : List.of());
+                functions.put(
+                        schema.name,
+                        schema instanceof JsonMapSchema map ? ModelFunctions.of(map.functions) : List.of());
             } catch (RuntimeException | LinkageError failure) {
                 throw invalid(reason(failure) + ". A function's jar belongs in the plugins folder");
             }
@@ -111,7 +113,8 @@ public final class Model {
         if (failure instanceof SluiceException own) {
             return own;
         }
-        return new SluiceException(ErrorCode.SOURCE_UNAVAILABLE, "Cannot read " + what + ": " + reason(failure), failure);
+        return new SluiceException(
+                ErrorCode.SOURCE_UNAVAILABLE, "Cannot read " + what + ": " + reason(failure), failure);
     }
 
     /** The innermost cause alone, because Calcite's wrappers print whole schemas and generated code. */
@@ -134,8 +137,12 @@ public final class Model {
             return root;
         } catch (JsonProcessingException failure) {
             // The parser's message can quote the text, which holds passwords.
-            String problem = failure.getOriginalMessage().replaceFirst("(?s)( token|\n| \\(class|: was expecting).*", "");
-            throw invalid((failure.getLocation() == null ? "" : "line " + failure.getLocation().getLineNr() + ": ") + problem);
+            String problem =
+                    failure.getOriginalMessage().replaceFirst("(?s)( token|\n| \\(class|: was expecting).*", "");
+            throw invalid((failure.getLocation() == null
+                            ? ""
+                            : "line " + failure.getLocation().getLineNr() + ": ")
+                    + problem);
         } catch (IOException failure) {
             throw invalid(Files.exists(file) ? "it cannot be read" : "there is no such file");
         }

@@ -35,7 +35,11 @@ record ModelColumn(Column column, JDBCType type) {
             DataType own = typeOf(type, columns.getPrecision(index), columns.getScale(index));
             String remarks = own == null ? columns.getColumnTypeName(index) + ", as text" : "";
             all.add(new ModelColumn(
-                    new Column(columns.getColumnLabel(index), own == null ? DataType.VARCHAR : own, Column.Role.DATA, remarks),
+                    new Column(
+                            columns.getColumnLabel(index),
+                            own == null ? DataType.VARCHAR : own,
+                            Column.Role.DATA,
+                            remarks),
                     type));
         }
         return all;
@@ -54,7 +58,11 @@ record ModelColumn(Column column, JDBCType type) {
     }
 
     private static DataType decimalOf(int precision, int scale) {
-        if (precision < 1 || precision >= DataType.MAX_DECIMAL_PRECISION || scale < 0 || scale > precision || scale == CUT_DIGITS) {
+        if (precision < 1
+                || precision >= DataType.MAX_DECIMAL_PRECISION
+                || scale < 0
+                || scale > precision
+                || scale == CUT_DIGITS) {
             return Types.ANY_DECIMAL;
         }
         return DataType.decimal(precision == CUT_DIGITS ? WHOLE_DIGITS + scale : precision, scale);
@@ -72,7 +80,8 @@ record ModelColumn(Column column, JDBCType type) {
             case DECIMAL -> decimal(value);
             case VARBINARY -> new Binary(row.getBytes(index));
             // As in PostgreSQL, the padding of a CHAR is no part of its text.
-            case VARCHAR -> type == JDBCType.CHAR ? CharMatcher.is(' ').trimTrailingFrom(row.getString(index)) : value.toString();
+            case VARCHAR ->
+                type == JDBCType.CHAR ? CharMatcher.is(' ').trimTrailingFrom(row.getString(index)) : value.toString();
             // Calcite counts days and milliseconds as Sluice does, with no time zone.
             default -> (Object) row.getLong(index);
         };

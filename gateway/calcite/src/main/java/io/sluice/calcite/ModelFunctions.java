@@ -50,18 +50,39 @@ final class ModelFunctions {
             Map.entry(Double.class, new Mapping(DataType.DOUBLE, value -> value)),
             Map.entry(BigDecimal.class, new Mapping(Types.ANY_DECIMAL, value -> value)),
             Map.entry(String.class, new Mapping(DataType.VARCHAR, value -> value)),
-            Map.entry(byte[].class, new Mapping(DataType.VARBINARY, value -> ((Binary) value).bytes().clone(), value -> new Binary((byte[]) value))),
-            Map.entry(ByteString.class, new Mapping(DataType.VARBINARY, value -> new ByteString(((Binary) value).bytes()), value -> new Binary(((ByteString) value).getBytes()))),
-            Map.entry(Date.class, new Mapping(DataType.DATE, value -> SqlFunctions.internalToDate(((Long) value).intValue()), value -> (long) SqlFunctions.toInt((Date) value))),
-            Map.entry(Time.class, new Mapping(DataType.TIME, value -> SqlFunctions.internalToTime(((Long) value).intValue()), value -> (long) SqlFunctions.toInt((Time) value))),
-            Map.entry(Timestamp.class, new Mapping(DataType.TIMESTAMP, value -> SqlFunctions.internalToTimestamp((long) value), value -> SqlFunctions.toLong((Timestamp) value))));
+            Map.entry(
+                    byte[].class,
+                    new Mapping(
+                            DataType.VARBINARY,
+                            value -> ((Binary) value).bytes().clone(),
+                            value -> new Binary((byte[]) value))),
+            Map.entry(
+                    ByteString.class,
+                    new Mapping(
+                            DataType.VARBINARY,
+                            value -> new ByteString(((Binary) value).bytes()),
+                            value -> new Binary(((ByteString) value).getBytes()))),
+            Map.entry(
+                    Date.class,
+                    new Mapping(DataType.DATE, value -> SqlFunctions.internalToDate(((Long) value).intValue()), value ->
+                            (long) SqlFunctions.toInt((Date) value))),
+            Map.entry(
+                    Time.class,
+                    new Mapping(DataType.TIME, value -> SqlFunctions.internalToTime(((Long) value).intValue()), value ->
+                            (long) SqlFunctions.toInt((Time) value))),
+            Map.entry(
+                    Timestamp.class,
+                    new Mapping(
+                            DataType.TIMESTAMP,
+                            value -> SqlFunctions.internalToTimestamp((long) value),
+                            value -> SqlFunctions.toLong((Timestamp) value))));
 
     private ModelFunctions() {}
 
     static List<UserFunction> of(List<JsonFunction> declared) {
         SchemaPlus schema = CalciteSchema.createRootSchema(false, false).plus();
-        declared.forEach(function ->
-                ModelHandler.addFunctions(schema, function.name, List.of(), function.className, function.methodName, false));
+        declared.forEach(function -> ModelHandler.addFunctions(
+                schema, function.name, List.of(), function.className, function.methodName, false));
         List<UserFunction> functions = new ArrayList<>();
         for (String name : schema.getFunctionNames()) {
             for (var function : schema.getFunctions(name)) {
@@ -94,12 +115,14 @@ final class ModelFunctions {
                 if (argument == null && (isStrict || classes.get(index).isPrimitive())) {
                     return null;
                 }
-                values[index] = argument == null ? null : parameters.get(index).toJava().apply(argument);
+                values[index] =
+                        argument == null ? null : parameters.get(index).toJava().apply(argument);
             }
             Object value = invoke(name, method, instances, values);
             return value == null ? null : result.toSql().apply(value);
         };
-        return Optional.of(new UserFunction(name, parameters.stream().map(Mapping::type).toList(), result.type(), code));
+        return Optional.of(
+                new UserFunction(name, parameters.stream().map(Mapping::type).toList(), result.type(), code));
     }
 
     private static @Nullable Object invoke(

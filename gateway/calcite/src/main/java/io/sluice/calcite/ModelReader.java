@@ -45,7 +45,8 @@ final class ModelReader implements SplitReader {
     private volatile @Nullable PreparedStatement statement;
     private volatile boolean closed;
 
-    ModelReader(ModelTable table, String sql, List<String> parameters, List<ModelColumn> columns, QueryContext context) {
+    ModelReader(
+            ModelTable table, String sql, List<String> parameters, List<ModelColumn> columns, QueryContext context) {
         this.table = table;
         this.sql = sql;
         this.parameters = parameters;
@@ -100,7 +101,9 @@ final class ModelReader implements SplitReader {
             for (int index = 0; index < columns.size(); index++) {
                 Object value = columns.get(index).read(rows, index + 1);
                 builders.get(index).appendValue(value);
-                bytes += value instanceof String text ? text.length() : value instanceof Binary binary ? binary.bytes().length : Long.BYTES;
+                bytes += value instanceof String text
+                        ? text.length()
+                        : value instanceof Binary binary ? binary.bytes().length : Long.BYTES;
             }
         }
         context.countRead(size, bytes);

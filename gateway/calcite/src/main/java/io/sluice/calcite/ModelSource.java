@@ -89,15 +89,18 @@ final class ModelSource implements Source, FunctionLibrary {
 
     private Set<String> list() {
         try {
-            SchemaPlus found = Objects.requireNonNull(model.connection().getRootSchema().subSchemas().get(schema));
+            SchemaPlus found = Objects.requireNonNull(
+                    model.connection().getRootSchema().subSchemas().get(schema));
             // This class does the caching, so that it can look again. Calcite only turns off the lookups that exist.
             var lookup = found.tables();
             found.setCacheEnabled(false);
             // To Calcite, a view is a macro with no parameters.
             Stream<String> views = found.getFunctionNames().stream()
                     .filter(name -> found.getFunctions(name).stream()
-                            .anyMatch(function -> function instanceof TableMacro && function.getParameters().isEmpty()));
-            return Stream.concat(lookup.getNames(LikePattern.any()).stream(), views).collect(Collectors.toUnmodifiableSet());
+                            .anyMatch(function -> function instanceof TableMacro
+                                    && function.getParameters().isEmpty()));
+            return Stream.concat(lookup.getNames(LikePattern.any()).stream(), views)
+                    .collect(Collectors.toUnmodifiableSet());
         } catch (SQLException | RuntimeException | LinkageError failure) {
             throw Model.failure("the schema " + schema, failure);
         }

@@ -84,7 +84,8 @@ record ModelTable(Model model, String from, List<ModelColumn> all) implements Ta
         if (type.isInteger() || type.equals(DataType.DATE)) {
             List<LongRange> ranges = values.longRanges();
             if (ranges.size() > MAX_RANGES) {
-                ranges = List.of(new LongRange(ranges.get(0).first(), ranges.get(ranges.size() - 1).last()));
+                ranges = List.of(new LongRange(
+                        ranges.get(0).first(), ranges.get(ranges.size() - 1).last()));
             }
             ranges.forEach(range -> choices.add(type.isInteger() ? integers(name, range, type) : dates(name, range)));
         } else {

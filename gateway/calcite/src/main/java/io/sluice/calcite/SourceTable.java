@@ -44,14 +44,18 @@ final class SourceTable extends AbstractTable implements ProjectableFilterableTa
     @Override
     public RelDataType getRowType(RelDataTypeFactory factory) {
         return factory.createStructType(
-                columns.get().stream().map(column -> typeOf(column.type(), factory)).toList(), names());
+                columns.get().stream()
+                        .map(column -> typeOf(column.type(), factory))
+                        .toList(),
+                names());
     }
 
     private static RelDataType typeOf(DataType type, RelDataTypeFactory factory) {
         RelDataType own = Types.toCalcite(type, factory);
         // Calcite's default would hide the milliseconds.
         return type.equals(DataType.TIME) || type.equals(DataType.TIMESTAMP)
-                ? factory.createTypeWithNullability(factory.createSqlType(own.getSqlTypeName(), MILLISECOND_DIGITS), true)
+                ? factory.createTypeWithNullability(
+                        factory.createSqlType(own.getSqlTypeName(), MILLISECOND_DIGITS), true)
                 : own;
     }
 
@@ -89,8 +93,13 @@ final class SourceTable extends AbstractTable implements ProjectableFilterableTa
         Rows(Query query, List<Column> columns, @Nullable AtomicBoolean cancelled) {
             this.query = query;
             this.cancelled = cancelled;
-            types = columns.stream().map(column -> Types.toCalcite(column.type())).toList();
-            List<DataType> found = query.columns().stream().limit(columns.size()).map(io.sluice.engine.ResultColumn::type).toList();
+            types = columns.stream()
+                    .map(column -> Types.toCalcite(column.type()))
+                    .toList();
+            List<DataType> found = query.columns().stream()
+                    .limit(columns.size())
+                    .map(io.sluice.engine.ResultColumn::type)
+                    .toList();
             if (!found.equals(columns.stream().map(Column::type).toList())) {
                 query.close();
                 throw new SluiceException(ErrorCode.DATA_LOST, "The table's columns have changed. Connect again");

@@ -69,7 +69,8 @@ public final class Company {
                 .map(name -> "{name: '%s', className: '%s', methodName: '%s'}"
                         .formatted(name.toUpperCase(Locale.ROOT), Company.class.getName(), name))
                 .collect(Collectors.joining(", "));
-        return new Model(Files.writeString(directory.resolve("model.json"), """
+        return new Model(Files.writeString(
+                directory.resolve("model.json"), """
                 // Calcite allows comments, bare keys and single quotes.
                 {version: '1.0', defaultSchema: 'APP', schemas: [
                   {name: 'DB', type: 'jdbc', jdbcUrl: '%s', jdbcSchema: 'PUBLIC'},

@@ -78,7 +78,9 @@ class ModelTest {
 
     private long rowsRead(String sql) {
         rows(sql);
-        return Long.parseLong(rows("SELECT rows_read FROM system.queries WHERE \"sql\" = '" + sql.replace("'", "''") + "'").get(0));
+        return Long.parseLong(
+                rows("SELECT rows_read FROM system.queries WHERE \"sql\" = '" + sql.replace("'", "''") + "'")
+                        .get(0));
     }
 
     @Test
@@ -99,21 +101,24 @@ class ModelTest {
 
     @Test
     void passesConditionsAndLimitsDown() {
-        assertThat(rowsRead("SELECT name FROM db.staff WHERE id BETWEEN 5 AND 7")).isEqualTo(3);
+        assertThat(rowsRead("SELECT name FROM db.staff WHERE id BETWEEN 5 AND 7"))
+                .isEqualTo(3);
         assertThat(rowsRead("SELECT name FROM db.staff WHERE id > 5 LIMIT 4")).isEqualTo(4);
-        assertThat(rowsRead("SELECT id FROM db.staff WHERE hired = DATE '1996-08-03'")).isEqualTo(1);
+        assertThat(rowsRead("SELECT id FROM db.staff WHERE hired = DATE '1996-08-03'"))
+                .isEqualTo(1);
         assertThat(rowsRead("SELECT id FROM db.staff WHERE name = 'Fred'")).isEqualTo(2);
         assertThat(rows("SELECT id FROM db.staff WHERE name = 'Fred'")).containsExactly("1");
-        assertThat(rows("SELECT id FROM db.staff WHERE name = 'x'' OR ''1'' = ''1'")).isEmpty();
-        assertThat(rows("SELECT count(*) FROM db.staff WHERE \"odd \"\"name\"\"\" < 1000")).containsExactly("199");
+        assertThat(rows("SELECT id FROM db.staff WHERE name = 'x'' OR ''1'' = ''1'"))
+                .isEmpty();
+        assertThat(rows("SELECT count(*) FROM db.staff WHERE \"odd \"\"name\"\"\" < 1000"))
+                .containsExactly("199");
     }
 
     @Test
     void callsTheModelsFunctions() {
         assertThat(rows("""
                 SELECT plus(id, 1), other.plus(id, 1), plus(id, NULL), orDash(code), nextDay(hired)::VARCHAR, half(id)
-                FROM db.staff WHERE id IN (1, 3) ORDER BY id"""))
-                .containsExactly("2|0|null|a|1996-08-04|0.5", "4|2|null|-|null|1.5");
+                FROM db.staff WHERE id IN (1, 3) ORDER BY id""")).containsExactly("2|0|null|a|1996-08-04|0.5", "4|2|null|-|null|1.5");
         assertThatThrownBy(() -> rows("SELECT half(-1)")).hasMessageContainingAll("HALF failed", "negative");
         assertThatThrownBy(() -> rows("SELECT plus(big, 1) FROM db.staff")).hasMessageContaining("range");
         assertThatThrownBy(() -> rows("SELECT plus(1.5, 1)")).isInstanceOf(SluiceException.class);
@@ -132,8 +137,10 @@ class ModelTest {
     @Test
     @Timeout(60)
     void endsAQueryWhileTheDatabaseKeepsItWaiting() throws SQLException {
-        Company.run(directory, "CREATE ALIAS slowly FOR '" + Slow.class.getName()
-                + ".await'; CREATE VIEW slow AS SELECT slowly(id) AS id FROM staff WHERE id = 1");
+        Company.run(
+                directory,
+                "CREATE ALIAS slowly FOR '" + Slow.class.getName()
+                        + ".await'; CREATE VIEW slow AS SELECT slowly(id) AS id FROM staff WHERE id = 1");
         rows("SET query_timeout = '2s'");
         try {
             assertThatThrownBy(() -> rows("SELECT id FROM db.slow")).hasMessageContaining("query_timeout");
@@ -149,9 +156,18 @@ class ModelTest {
         assertThatThrownBy(() -> new Model(file)).hasMessageContaining("there is no such file");
         Files.writeString(file, "{version: '1.0',\n schemas: [{name: 'A', type: 'jdbc', jdbcPassword: secret}]}");
         assertThatThrownBy(() -> new Model(file)).hasMessageContaining("line 2").hasMessageNotContaining("secret");
-        Files.writeString(file, "{version: '1.0', schemas: [{name: 'A', type: 'custom', factory: 'org.example.Absent'}]}");
-        assertThat(new Model(file).source("A").check()).singleElement().asString().contains("org.example.Absent", "plugins folder");
-        Files.writeString(file, "{version: '1.0', schemas: [{name: 'A', type: 'jdbc', jdbcUrl: 'jdbc:absent://u:secret@db'}]}");
-        assertThat(new Model(file).source("A").check()).singleElement().asString().contains("driver").doesNotContain("secret");
+        Files.writeString(
+                file, "{version: '1.0', schemas: [{name: 'A', type: 'custom', factory: 'org.example.Absent'}]}");
+        assertThat(new Model(file).source("A").check())
+                .singleElement()
+                .asString()
+                .contains("org.example.Absent", "plugins folder");
+        Files.writeString(
+                file, "{version: '1.0', schemas: [{name: 'A', type: 'jdbc', jdbcUrl: 'jdbc:absent://u:secret@db'}]}");
+        assertThat(new Model(file).source("A").check())
+                .singleElement()
+                .asString()
+                .contains("driver")
+                .doesNotContain("secret");
     }
 }

@@ -41,6 +41,8 @@ public final class SluiceSchemaFactory implements SchemaFactory {
                 .iterator()
                 .next();
         return new SourceSchema(
-                key.name(), schema.getValue().create(schema.getKey()), schema.getValue().views());
+                key.name(),
+                schema.getValue().create(schema.getKey()),
+                schema.getValue().views());
     }
 }

@@ -53,9 +53,11 @@ class FilesAndPluginsTest {
 
     @Test
     void servesFilesWithAFunctionFromAPlugin() throws Exception {
-        try (GatewayProcess gateway = new GatewayProcess(directory, pluginsWith("example-function.jar"), "--files", SALES.toString());
+        try (GatewayProcess gateway = new GatewayProcess(
+                        directory, pluginsWith("example-function.jar"), "--files", SALES.toString());
                 Connection connection = connect(gateway)) {
-            assertThat(rows(connection, "select count(*) as cnt from \"userinfo\"")).containsExactly("2");
+            assertThat(rows(connection, "select count(*) as cnt from \"userinfo\""))
+                    .containsExactly("2");
             assertThat(rows(connection, "SELECT email_domain(email), zip FROM files.userinfo ORDER BY id"))
                     .containsExactly("example.org,01234", "example.com,99501");
             assertThat(rows(connection, "SELECT email_domain(NULL)")).containsExactly("null");
@@ -69,13 +71,19 @@ class FilesAndPluginsTest {
                   sales: {type: files, directory: "%s"}
                   calendar: {type: calendar, first-year: 2000, last-year: 2030}
                 """.formatted(SALES));
-        try (GatewayProcess gateway = new GatewayProcess(directory, pluginsWith("example-adapter.jar"), "--config", configuration);
+        try (GatewayProcess gateway =
+                        new GatewayProcess(directory, pluginsWith("example-adapter.jar"), "--config", configuration);
                 Connection connection = connect(gateway)) {
-            assertThat(rows(connection, "select gender from SALES.EMPS where name = 'Fred'")).containsExactly("M");
-            assertThat(rows(connection, "SELECT weekday FROM emps JOIN calendar.days d ON d.\"date\" = joinedat WHERE empno = 1"))
+            assertThat(rows(connection, "select gender from SALES.EMPS where name = 'Fred'"))
+                    .containsExactly("M");
+            assertThat(rows(
+                            connection,
+                            "SELECT weekday FROM emps JOIN calendar.days d ON d.\"date\" = joinedat WHERE empno = 1"))
                     .containsExactly("MONDAY");
-            assertThat(rows(connection, "SELECT count(*) FROM calendar.days WHERE \"year\" = 2024")).containsExactly("366");
-            assertThat(rows(connection, "SELECT rows_read FROM system.queries WHERE \"sql\" LIKE '%= 2024'")).containsExactly("366");
+            assertThat(rows(connection, "SELECT count(*) FROM calendar.days WHERE \"year\" = 2024"))
+                    .containsExactly("366");
+            assertThat(rows(connection, "SELECT rows_read FROM system.queries WHERE \"sql\" LIKE '%= 2024'"))
+                    .containsExactly("366");
         }
     }
 
@@ -83,15 +91,22 @@ class FilesAndPluginsTest {
     void servesCalcitesTutorialModel() throws Exception {
         try (GatewayProcess gateway = new GatewayProcess(directory, CALCITE_CSV, "--model", tutorialModel());
                 Connection connection = connect(gateway)) {
-            assertThat(rows(connection, "SELECT name FROM female_emps ORDER BY name")).containsExactly("Amara", "Sofia");
+            assertThat(rows(connection, "SELECT name FROM female_emps ORDER BY name"))
+                    .containsExactly("Amara", "Sofia");
             for (String schema : List.of("SALES", "FILTERED")) {
                 connection.setSchema(schema);
-                assertThat(rows(connection, "select gender from " + schema + ".EMPS where name = 'Fred'")).containsExactly("M");
-                assertThat(rows(connection, "SELECT * FROM emps WHERE empno = 3")).containsExactly("3,Wei,20,M,false,2021-01-18");
-                assertThat(rows(connection, "SELECT name FROM emps WHERE joinedat = DATE '2018-09-03'")).containsExactly("Amara");
-                assertThat(rows(connection, "SELECT name FROM emps WHERE deptno = 20 AND empno > 2")).containsExactly("Wei");
+                assertThat(rows(connection, "select gender from " + schema + ".EMPS where name = 'Fred'"))
+                        .containsExactly("M");
+                assertThat(rows(connection, "SELECT * FROM emps WHERE empno = 3"))
+                        .containsExactly("3,Wei,20,M,false,2021-01-18");
+                assertThat(rows(connection, "SELECT name FROM emps WHERE joinedat = DATE '2018-09-03'"))
+                        .containsExactly("Amara");
+                assertThat(rows(connection, "SELECT name FROM emps WHERE deptno = 20 AND empno > 2"))
+                        .containsExactly("Wei");
                 assertThat(rows(connection, "SELECT count(*) FROM emps")).containsExactly("4");
-                assertThat(rows(connection, "SELECT d.name, count(*) FROM emps JOIN depts d USING (deptno) GROUP BY 1 ORDER BY 1"))
+                assertThat(rows(
+                                connection,
+                                "SELECT d.name, count(*) FROM emps JOIN depts d USING (deptno) GROUP BY 1 ORDER BY 1"))
                         .containsExactly("Export,1", "Retail,1", "Wholesale,2");
             }
         }
@@ -99,9 +114,11 @@ class FilesAndPluginsTest {
 
     @Test
     void aModelWithoutItsPluginFailsOnlyItsOwnQueries() throws Exception {
-        try (GatewayProcess gateway = new GatewayProcess(directory, "--files", SALES.toString(), "--model", tutorialModel());
+        try (GatewayProcess gateway =
+                        new GatewayProcess(directory, "--files", SALES.toString(), "--model", tutorialModel());
                 Connection connection = connect(gateway)) {
-            assertThatThrownBy(() -> rows(connection, "SELECT * FROM emps")).hasMessageContainingAll("CsvSchemaFactory", "plugins folder");
+            assertThatThrownBy(() -> rows(connection, "SELECT * FROM emps"))
+                    .hasMessageContainingAll("CsvSchemaFactory", "plugins folder");
             assertThat(rows(connection, "SELECT count(*) FROM files.emps")).containsExactly("4");
         }
     }

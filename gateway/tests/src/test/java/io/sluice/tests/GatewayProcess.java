@@ -26,10 +26,10 @@ final class GatewayProcess implements AutoCloseable {
     GatewayProcess(Path directory, Path plugins, String... flags) throws IOException {
         log = Files.createTempFile(directory, "gateway", ".log");
         process = Commands.java(
-Commands.classPath("gateway/server") + File.pathSeparator + plugins + "/*",
+                        Commands.classPath("gateway/server") + File.pathSeparator + plugins + "/*",
                         List.of("-Xmx256m", "-XX:+ExitOnOutOfMemoryError", "-Duser.timezone=Asia/Kathmandu"),
                         "io.sluice.server.cli.Main",
-Stream.concat(Stream.of("serve", "--port", "0"), Stream.of(flags))
+                        Stream.concat(Stream.of("serve", "--port", "0"), Stream.of(flags))
                                 .toArray(String[]::new))
                 .redirectErrorStream(true)
                 .redirectOutput(log.toFile())

@@ -35,7 +35,12 @@ class ModelServerTest {
         KafkaSandbox kafka = KafkaSandbox.shared();
         String topic = Sandbox.uniqueName("orders");
         kafka.createTopic(topic, 1);
-        kafka.produce(topic, "{\"id\":1,\"city\":\"Oslo\"}", "{\"id\":2,\"city\":\"北京\"}", "{\"id\":3,\"city\":\"Oslo\"}", "{\"id\":");
+        kafka.produce(
+                topic,
+                "{\"id\":1,\"city\":\"Oslo\"}",
+                "{\"id\":2,\"city\":\"北京\"}",
+                "{\"id\":3,\"city\":\"Oslo\"}",
+                "{\"id\":");
         Path model = Files.writeString(
                 directory.resolve("model.json"),
                 Files.readString(Path.of("model.json")).replace("127.0.0.1:9092", kafka.bootstrapServers()));
@@ -45,9 +50,12 @@ class ModelServerTest {
                 Connection local = DriverManager.getConnection("jdbc:calcite:model=" + model + ";lex=JAVA")) {
             // The last record is damaged, so a query can only succeed if its condition keeps the scan from it.
             assertThatThrownBy(() -> column(remote, "SELECT city" + from)).hasMessageContaining("offset 3");
-            assertThat(column(remote, "SELECT city" + from + " WHERE _offset < 3 ORDER BY id")).containsExactly("Oslo", "北京", "Oslo");
-            assertThat(column(remote, "SELECT sum(id)" + from + " WHERE _offset IN (0, 2) AND city = 'Oslo'")).containsExactly("4");
-            assertThat(column(local, "SELECT id FROM `" + topic + "` WHERE _offset = 1")).containsExactly("2");
+            assertThat(column(remote, "SELECT city" + from + " WHERE _offset < 3 ORDER BY id"))
+                    .containsExactly("Oslo", "北京", "Oslo");
+            assertThat(column(remote, "SELECT sum(id)" + from + " WHERE _offset IN (0, 2) AND city = 'Oslo'"))
+                    .containsExactly("4");
+            assertThat(column(local, "SELECT id FROM `" + topic + "` WHERE _offset = 1"))
+                    .containsExactly("2");
         } finally {
             server.stop();
         }

@@ -36,10 +36,13 @@ record Days(int firstYear, int lastYear) implements Table {
     public SplitReader open(Split split, ScanRequest request, QueryContext context) {
         LocalDate first = LocalDate.ofYearDay(((Year) split).number(), 1);
         List<List<Object>> rows = first.datesUntil(first.plusYears(1))
-                .map(day -> request.columns().stream().map(column -> value(column, day)).toList())
+                .map(day -> request.columns().stream()
+                        .map(column -> value(column, day))
+                        .toList())
                 .toList();
         context.countRead(rows.size(), 0);
-        return SplitReader.of(List.of(Batch.ofRows(request.columns().stream().map(Column::type).toList(), rows)));
+        return SplitReader.of(List.of(
+                Batch.ofRows(request.columns().stream().map(Column::type).toList(), rows)));
     }
 
     private static Object value(Column column, LocalDate day) {

@@ -1,9 +1,7 @@
 package io.sluice.engine.catalog;
 
-import com.google.common.collect.Sets;
 import com.google.common.collect.Maps;
-import io.sluice.engine.FunctionLibrary;
-import io.sluice.engine.UserFunction;
+import com.google.common.collect.Sets;
 import io.sluice.api.Column;
 import io.sluice.api.ErrorCode;
 import io.sluice.api.SluiceException;
@@ -11,7 +9,9 @@ import io.sluice.api.Source;
 import io.sluice.api.Table;
 import io.sluice.engine.AccessPolicy;
 import io.sluice.engine.Catalog;
+import io.sluice.engine.FunctionLibrary;
 import io.sluice.engine.Principal;
+import io.sluice.engine.UserFunction;
 import io.sluice.engine.dialect.NameMatcher;
 import java.util.HashMap;
 import java.util.List;

@@ -1,6 +1,5 @@
 package io.sluice.engine.dialect;
 
-import org.apache.calcite.sql.SqlOperatorTable;
 import io.sluice.api.Column;
 import io.sluice.api.type.DataType;
 import java.util.ArrayList;
@@ -21,6 +20,7 @@ import org.apache.calcite.sql.SqlKind;
 import org.apache.calcite.sql.SqlLiteral;
 import org.apache.calcite.sql.SqlNode;
 import org.apache.calcite.sql.SqlNodeList;
+import org.apache.calcite.sql.SqlOperatorTable;
 import org.apache.calcite.sql.SqlSelect;
 import org.apache.calcite.sql.SqlUtil;
 import org.apache.calcite.sql.fun.SqlCase;

@@ -23,8 +23,9 @@ public final class Types {
     }
 
     public static RelDataType toCalcite(DataType type, RelDataTypeFactory factory) {
-        List<RelDataType> children =
-                type.fields().stream().map(field -> toCalcite(field.type(), factory)).toList();
+        List<RelDataType> children = type.fields().stream()
+                .map(field -> toCalcite(field.type(), factory))
+                .toList();
         RelDataType result =
                 switch (type.kind()) {
                     case DECIMAL -> factory.createSqlType(SqlTypeName.DECIMAL, type.precision(), type.scale());

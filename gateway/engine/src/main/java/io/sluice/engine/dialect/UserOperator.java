@@ -2,7 +2,6 @@ package io.sluice.engine.dialect;
 
 import io.sluice.api.ErrorCode;
 import io.sluice.api.SluiceException;
-import io.sluice.api.type.DataType;
 import io.sluice.engine.FunctionLibrary;
 import io.sluice.engine.UserFunction;
 import java.util.Collections;
@@ -13,17 +12,16 @@ import java.util.ServiceLoader;
 import java.util.stream.Stream;
 import org.apache.calcite.rel.type.RelDataType;
 import org.apache.calcite.sql.SqlFunction;
-import org.apache.calcite.sql.type.InferTypes;
-import org.apache.calcite.sql.type.OperandTypes;
-import org.apache.calcite.sql.type.ReturnTypes;
 import org.apache.calcite.sql.SqlFunctionCategory;
 import org.apache.calcite.sql.SqlIdentifier;
 import org.apache.calcite.sql.SqlOperator;
 import org.apache.calcite.sql.SqlOperatorTable;
 import org.apache.calcite.sql.SqlSyntax;
 import org.apache.calcite.sql.parser.SqlParserPos;
+import org.apache.calcite.sql.type.InferTypes;
+import org.apache.calcite.sql.type.OperandTypes;
+import org.apache.calcite.sql.type.ReturnTypes;
 import org.apache.calcite.sql.type.SqlTypeFamily;
-import org.apache.calcite.sql.type.SqlTypeUtil;
 import org.apache.calcite.sql.validate.SqlNameMatcher;
 import org.jspecify.annotations.Nullable;
 
@@ -42,7 +40,7 @@ public final class UserOperator extends SqlFunction {
                 InferTypes.explicit(parameters),
                 OperandTypes.operandMetadata(
                         // With families, Calcite would round a fraction to fit an integer parameter.
- Collections.nCopies(parameters.size(), SqlTypeFamily.ANY),
+                        Collections.nCopies(parameters.size(), SqlTypeFamily.ANY),
                         factory -> parameters,
                         index -> "argument" + index,
                         index -> false),
@@ -65,7 +63,8 @@ public final class UserOperator extends SqlFunction {
                     SqlSyntax syntax,
                     List<SqlOperator> found,
                     SqlNameMatcher matcher) {
-                List<SqlOperator> own = syntax == SqlSyntax.FUNCTION ? find(name.names, schemas, defaultSchema) : List.of();
+                List<SqlOperator> own =
+                        syntax == SqlSyntax.FUNCTION ? find(name.names, schemas, defaultSchema) : List.of();
                 found.addAll(own);
                 if (own.isEmpty()) {
                     Operators.TABLE.lookupOperatorOverloads(name, category, syntax, found, matcher);
@@ -84,7 +83,8 @@ public final class UserOperator extends SqlFunction {
         String simple = name.get(name.size() - 1);
         List<String> owners = schemas.keySet().stream()
                 .filter(schema -> name.size() == 1 || (name.size() == 2 && schema.equalsIgnoreCase(name.get(0))))
-                .filter(schema -> !named(schemas.get(schema), List.of(schema), simple).isEmpty())
+                .filter(schema ->
+                        !named(schemas.get(schema), List.of(schema), simple).isEmpty())
                 .sorted()
                 .toList();
         if (owners.isEmpty()) {
@@ -104,7 +104,8 @@ public final class UserOperator extends SqlFunction {
         return Objects.requireNonNull(functions).stream()
                 .filter(function -> function.name().equalsIgnoreCase(name))
                 .<SqlOperator>map(function -> new UserOperator(
-                        Stream.concat(schema.stream(), Stream.of(function.name())).toList(),
+                        Stream.concat(schema.stream(), Stream.of(function.name()))
+                                .toList(),
                         function,
                         function.parameters().stream().map(Types::toCalcite).toList()))
                 .toList();

@@ -4,13 +4,13 @@ import static io.sluice.engine.expression.Expressions.strict;
 
 import com.google.common.base.Utf8;
 import com.google.common.collect.Lists;
-import io.sluice.engine.dialect.UserOperator;
 import io.sluice.api.ErrorCode;
 import io.sluice.api.SluiceException;
 import io.sluice.api.type.DataType;
 import io.sluice.engine.dialect.ScalarFunction;
 import io.sluice.engine.dialect.SluiceRexBuilder;
 import io.sluice.engine.dialect.Types;
+import io.sluice.engine.dialect.UserOperator;
 import io.sluice.engine.function.Arithmetic;
 import io.sluice.engine.function.Casts;
 import io.sluice.engine.function.LikePattern;

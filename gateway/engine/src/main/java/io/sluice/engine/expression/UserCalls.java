@@ -20,7 +20,8 @@ final class UserCalls {
 
     static Expression of(UserFunction function, List<RexNode> operands) {
         List<RexNode> converted = IntStream.range(0, operands.size())
-                .mapToObj(index -> convert(function, operands.get(index), function.parameters().get(index)))
+                .mapToObj(index -> convert(
+                        function, operands.get(index), function.parameters().get(index)))
                 .toList();
         return Expressions.call(converted, evaluators -> row -> {
             List<@Nullable Object> arguments = new ArrayList<>(evaluators.length);

@@ -1,6 +1,5 @@
 package io.sluice.engine.plan;
 
-import io.sluice.engine.dialect.UserOperator;
 import io.sluice.api.ErrorCode;
 import io.sluice.api.SluiceException;
 import io.sluice.api.type.DataType;
@@ -14,6 +13,7 @@ import io.sluice.engine.dialect.Operators;
 import io.sluice.engine.dialect.SluiceTypeFactory;
 import io.sluice.engine.dialect.SluiceValidator;
 import io.sluice.engine.dialect.SyntaxRewriter;
+import io.sluice.engine.dialect.UserOperator;
 import io.sluice.engine.syntax.Statement;
 import io.sluice.engine.syntax.StatementParser;
 import java.util.ArrayDeque;
@@ -83,7 +83,8 @@ final class Translator {
             columnNames.addAll(table.getRowType(SluiceTypeFactory.INSTANCE).getFieldNames());
         }
         CalciteCatalogReader reader = new Reader(root);
-        SluiceValidator validator = new SluiceValidator(reader, columnNames, UserOperator.table(catalog.functions(), defaultSchema));
+        SluiceValidator validator =
+                new SluiceValidator(reader, columnNames, UserOperator.table(catalog.functions(), defaultSchema));
         try {
             SqlNode validated = validator.validate(query);
             List<DataType> parameters = validator.parameterTypes(validated);

@@ -1,9 +1,9 @@
 package io.sluice.server.cli;
 
-import java.nio.file.Files;
 import io.sluice.server.Gateway;
 import io.sluice.server.config.Configuration;
 import java.io.PrintWriter;
+import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.concurrent.Callable;
 import org.jspecify.annotations.Nullable;
@@ -66,13 +66,15 @@ final class ServeCommand implements Callable<Integer> {
         CommandLine commandLine = command.commandLine();
         if (file != null && (kafka != null || hbase != null || files != null || model != null)) {
             throw new ParameterException(
-                    commandLine, "With --config, the file names the sources. Leave out --kafka, --hbase, --files and --model.");
+                    commandLine,
+                    "With --config, the file names the sources. Leave out --kafka, --hbase, --files and --model.");
         }
         if (files != null && !Files.isDirectory(files)) {
             throw new ParameterException(commandLine, "--files takes a directory, and " + files + " is none.");
         }
-        Configuration configuration =
-                file == null ? Configuration.ofFlags(kafka, hbase, files, model) : Configuration.read(file, System.getenv());
+        Configuration configuration = file == null
+                ? Configuration.ofFlags(kafka, hbase, files, model)
+                : Configuration.read(file, System.getenv());
         try {
             return port == null ? configuration : configuration.withPort(port);
         } catch (IllegalArgumentException failure) {

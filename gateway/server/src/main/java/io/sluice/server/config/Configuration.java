@@ -41,7 +41,9 @@ public record Configuration(
                 this.schemas.keySet().stream().noneMatch(Catalog::isBuiltIn),
                 "the schema names system and information_schema are Sluice's own, so choose another");
         checkArgument(
-                this.defaultSchema == null || Catalog.isBuiltIn(this.defaultSchema) || this.schemas.containsKey(this.defaultSchema),
+                this.defaultSchema == null
+                        || Catalog.isBuiltIn(this.defaultSchema)
+                        || this.schemas.containsKey(this.defaultSchema),
                 "default-schema must be one of the schemas: %s",
                 String.join(", ", this.schemas.keySet()));
     }
@@ -64,7 +66,8 @@ public record Configuration(
     }
 
     /** The schemas {@code kafka}, {@code hbase}, {@code files} and a model's, each only if it is given. */
-    public static Configuration ofFlags(@Nullable String kafka, @Nullable String hbase, @Nullable Path files, @Nullable Path model) {
+    public static Configuration ofFlags(
+            @Nullable String kafka, @Nullable String hbase, @Nullable Path files, @Nullable Path model) {
         Map<String, Object> schemas = new LinkedHashMap<>();
         if (kafka != null) {
             schemas.put("kafka", Map.of("type", "kafka", "bootstrap-servers", kafka));

@@ -12,7 +12,8 @@ import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
 /** The entries of {@code schemas}, with each Calcite model replaced by its schemas. */
-record Mounts(Map<String, SchemaSettings<?>> schemas, @Nullable String defaultSchema) {
+record Mounts(
+        Map<String, SchemaSettings<?>> schemas, @Nullable String defaultSchema) {
     static Mounts of(Map<String, SchemaSettings<?>> entries, @Nullable String statedDefault) {
         Map<String, SchemaSettings<?>> schemas = new LinkedHashMap<>();
         String defaultSchema = statedDefault;
@@ -23,7 +24,8 @@ record Mounts(Map<String, SchemaSettings<?>> schemas, @Nullable String defaultSc
             }
             Model model = new Model(settings.model());
             for (String name : model.schemas()) {
-                Map<String, String> views = name.equals(model.mainSchema()) ? entry.getValue().views() : Map.of();
+                Map<String, String> views =
+                        name.equals(model.mainSchema()) ? entry.getValue().views() : Map.of();
                 add(schemas, name, new SchemaSettings<>(new SchemaOfModel(), model, views));
             }
             if (defaultSchema == null) {
