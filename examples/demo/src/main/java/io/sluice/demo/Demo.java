@@ -19,6 +19,8 @@ import java.util.TimeZone;
 import java.util.concurrent.Callable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
+import picocli.CommandLine.Option;
+import org.jspecify.annotations.Nullable;
 
 @Command(
         name = "sluice demo",
@@ -35,7 +37,10 @@ public final class Demo implements Callable<Integer> {
     @Mixin
     private SqlOptions sql = new SqlOptions();
 
-    private final long started = System.nanoTime();
+    @Option(names = "--port", paramLabel = "N", description = "The HTTP port. Default: 8765, or any if that is taken.")
+private @Nullable Integer port;
+
+private final long started = System.nanoTime();
 
     public static void main(String[] arguments) {
         // The shell needs UTC, and here the gateway would load the driver's date classes before the shell sets it.
@@ -78,8 +83,11 @@ public final class Demo implements Callable<Integer> {
     }
 
     /** Prefers the usual port, so that the URLs in the documentation work. */
-    private static Gateway start(Configuration configuration) {
-        try {
+    private Gateway start(Configuration configuration) {
+if (port != null) {
+return Gateway.start(configuration.withPort(port));
+}
+try {
             return Gateway.start(configuration);
         } catch (SluiceException portTaken) {
             return Gateway.start(configuration.withPort(0));

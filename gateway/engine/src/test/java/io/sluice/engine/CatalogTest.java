@@ -103,6 +103,12 @@ class CatalogTest {
     }
 
     @Test
+    void aTableOfAnotherSchemaIsOffered() {
+        rows(session, "USE system");
+        assertThatThrownBy(() -> rows(session, "SELECT * FROM emps")).hasMessageEndingWith("Did you mean staff.emps?");
+    }
+
+    @Test
     void theCatalogListsViews() {
         assertThat(rows(session, "SHOW TABLES FROM staff")).hasToString("[[emps], [managers], [names]]");
         assertThat(rows(session, "DESCRIBE staff.names")).hasToString("[[who, VARCHAR, data, ]]");

@@ -86,7 +86,12 @@ final class StoreProcess implements AutoCloseable {
 
             String java =
                     Path.of(System.getProperty("java.home"), "bin", "java").toString();
-            List<String> command = new ArrayList<>(List.of(java, "-Xmx32m", "-XX:+UseSerialGC", "-XX:-UsePerfData"));
+            List<String> command = new ArrayList<>();
+            if (Files.isExecutable(Path.of("/bin/sh"))) {
+                // A terminal sends Ctrl-C to the children too, though the owner may only cancel a query with it.
+                command.addAll(List.of("/bin/sh", "-c", "trap '' INT; exec \"$@\"", "sh"));
+            }
+            command.addAll(List.of(java, "-Xmx32m", "-XX:+UseSerialGC", "-XX:-UsePerfData"));
             command.addAll(List.of("-cp", StoreKind.locationOf(Keeper.class), Keeper.class.getName()));
             command.addAll(List.of(owner, directory.toString(), java, "@" + classPath));
             command.addAll(List.of(

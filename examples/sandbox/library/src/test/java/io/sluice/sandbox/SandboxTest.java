@@ -79,6 +79,12 @@ class SandboxTest {
                             .findFirst())
                     .isPresent();
             List<ProcessHandle> children = owner.descendants().toList();
+            for (ProcessHandle child : children) {
+                // Ctrl-C at a prompt reaches them too, and must not stop them while their owner lives.
+                assertThat(new ProcessBuilder("/bin/sh", "-c", "kill -INT " + child.pid()).start().waitFor()).isZero();
+            }
+            Thread.sleep(1000);
+            assertThat(children).allMatch(SandboxTest::runs);
             // Kafka's three listeners, ZooKeeper, the master and two region servers.
             assertThat(listeningAddresses(children)).hasSize(7).containsOnly("0100007F");
 
@@ -100,7 +106,7 @@ class SandboxTest {
             List<ProcessHandle> children = owner.descendants().toList();
             assertThat(children).hasSize(4);
 
-            // As a terminal does on Ctrl-C. The JVM treats this signal as it does that one.
+            // As a service manager does.
             owner.toHandle().destroy();
             children.forEach(ProcessHandle::destroy);
             assertAllGone(children, temporary);

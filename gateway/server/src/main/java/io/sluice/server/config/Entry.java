@@ -40,7 +40,9 @@ record Entry(String source, @Nullable Mark mark, String path, Node node) {
             throw error(
                     source,
                     failure.getProblemMark(),
-                    "this is not valid YAML: " + problem
+                    failure.getProblem().contains("(TAB)")
+                            ? "this is not valid YAML: indent with spaces, not tabs."
+                            : "this is not valid YAML: " + problem
                             + ". Put quotes around a value that holds ${NAME}, a colon or other punctuation.");
         } catch (YAMLException failure) {
             throw error(source, null, "this is not valid YAML: " + failure.getMessage());
