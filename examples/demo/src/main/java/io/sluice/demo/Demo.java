@@ -17,10 +17,10 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.TimeZone;
 import java.util.concurrent.Callable;
+import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
-import org.jspecify.annotations.Nullable;
 
 @Command(
         name = "sluice demo",
@@ -38,9 +38,9 @@ public final class Demo implements Callable<Integer> {
     private SqlOptions sql = new SqlOptions();
 
     @Option(names = "--port", paramLabel = "N", description = "The HTTP port. Default: 8765, or any if that is taken.")
-private @Nullable Integer port;
+    private @Nullable Integer port;
 
-private final long started = System.nanoTime();
+    private final long started = System.nanoTime();
 
     public static void main(String[] arguments) {
         // The shell needs UTC, and here the gateway would load the driver's date classes before the shell sets it.
@@ -84,10 +84,10 @@ private final long started = System.nanoTime();
 
     /** Prefers the usual port, so that the URLs in the documentation work. */
     private Gateway start(Configuration configuration) {
-if (port != null) {
-return Gateway.start(configuration.withPort(port));
-}
-try {
+        if (port != null) {
+            return Gateway.start(configuration.withPort(port));
+        }
+        try {
             return Gateway.start(configuration);
         } catch (SluiceException portTaken) {
             return Gateway.start(configuration.withPort(0));

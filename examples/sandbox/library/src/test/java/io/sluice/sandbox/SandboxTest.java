@@ -81,7 +81,10 @@ class SandboxTest {
             List<ProcessHandle> children = owner.descendants().toList();
             for (ProcessHandle child : children) {
                 // Ctrl-C at a prompt reaches them too, and must not stop them while their owner lives.
-                assertThat(new ProcessBuilder("/bin/sh", "-c", "kill -INT " + child.pid()).start().waitFor()).isZero();
+                assertThat(new ProcessBuilder("/bin/sh", "-c", "kill -INT " + child.pid())
+                                .start()
+                                .waitFor())
+                        .isZero();
             }
             Thread.sleep(1000);
             assertThat(children).allMatch(SandboxTest::runs);

@@ -99,14 +99,16 @@ public final class UserCatalog implements Catalog {
                 .orElseThrow(() -> new SluiceException(
                         ErrorCode.UNKNOWN_TABLE,
                         "There is no table '" + name.table() + "' in " + schema
-                                + elsewhere(name, schema).orElseGet(() -> NameMatcher.suggest(visibleNames(schema), name.table()))));
+                                + elsewhere(name, schema)
+                                        .orElseGet(() -> NameMatcher.suggest(visibleNames(schema), name.table()))));
     }
 
     /** Offers the table of that name in another schema, if the name had no schema. */
     private Optional<String> elsewhere(TableName name, String searched) {
         for (String schema : name.parts().size() == 1 ? schemas() : List.<String>of()) {
             try {
-                if (!schema.equals(searched) && visibleNames(schema).stream().anyMatch(name.table()::equalsIgnoreCase)) {
+                if (!schema.equals(searched)
+                        && visibleNames(schema).stream().anyMatch(name.table()::equalsIgnoreCase)) {
                     return Optional.of(". Did you mean " + schema + "." + name.table() + "?");
                 }
             } catch (SluiceException sourceIsDown) {

@@ -4,7 +4,6 @@ import io.sluice.api.batch.Batch;
 import io.sluice.api.type.DataType;
 import io.sluice.engine.execution.BadRows;
 import io.sluice.engine.execution.Execution;
-import io.sluice.engine.execution.Ordering;
 import io.sluice.engine.expression.Condition;
 import java.util.List;
 
@@ -39,8 +38,8 @@ public record FilterOperator(Operator input, Condition condition, int width, Str
     }
 
     @Override
-    public boolean deliversOrder(List<Ordering> order) {
-        return input.deliversOrder(order);
+    public boolean deliversOrder(Execution execution, Demand demand) {
+        return input.deliversOrder(execution, narrowed(execution, demand));
     }
 
     @Override

@@ -2,7 +2,6 @@ package io.sluice.engine.operator;
 
 import io.sluice.api.type.DataType;
 import io.sluice.engine.execution.Execution;
-import io.sluice.engine.execution.Ordering;
 import java.util.List;
 
 /** A step of a plan. */
@@ -15,8 +14,8 @@ public interface Operator {
     /** A guess at the rows, from the sources' statistics of this moment. */
     double estimateRows(Execution execution, Demand demand);
 
-    /** Whether a demand for this order is met with no sort. */
-    default boolean deliversOrder(List<Ordering> order) {
+    /** Whether the rows that are demanded come in the demand's order with no sort. */
+    default boolean deliversOrder(Execution execution, Demand demand) {
         return false;
     }
 

@@ -13,7 +13,6 @@ import io.sluice.engine.dialect.Types;
 import io.sluice.engine.execution.BadRows;
 import io.sluice.engine.execution.Execution;
 import io.sluice.engine.execution.Memory;
-import io.sluice.engine.execution.Ordering;
 import io.sluice.engine.execution.Partition;
 import io.sluice.engine.execution.Sizes;
 import io.sluice.engine.expression.ColumnValue;
@@ -93,8 +92,8 @@ public record ProjectOperator(Operator input, List<Output> outputs, String text)
     }
 
     @Override
-    public boolean deliversOrder(List<Ordering> order) {
-        return Ordering.through(order, this::place).map(input::deliversOrder).orElse(false);
+    public boolean deliversOrder(Execution execution, Demand demand) {
+        return input.deliversOrder(execution, onInput(demand));
     }
 
     @Override

@@ -27,6 +27,7 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import java.util.Optional;
 import java.util.OptionalLong;
 import java.util.function.Function;
 import java.util.stream.Collectors;
@@ -92,8 +93,9 @@ public final class ScanOperator implements Operator {
     }
 
     @Override
-    public boolean deliversOrder(List<Ordering> order) {
-        return !Ordering.columns(order).contains(errorColumn) && table.canOrderBy(sortKeys(order));
+    public boolean deliversOrder(Execution execution, Demand demand) {
+        List<SortKey> order = request(execution, demand).order();
+        return !order.isEmpty() && table.canOrderBy(order);
     }
 
     @Override
@@ -133,8 +135,29 @@ public final class ScanOperator implements Operator {
         Constraint constraint = new Constraint(values);
         List<SortKey> order = sortKeys(demand.order());
         OptionalLong limit = table.enforces(constraint) ? demand.limit() : OptionalLong.empty();
-        boolean ordered = !order.isEmpty() && (limit.isPresent() || table.canOrderBy(order));
-        return new ScanRequest(requested, constraint, ordered ? order : List.of(), limit);
+        Optional<List<SortKey>> stored = order.isEmpty() ? Optional.empty() : storedOrder(order, constraint, List.of());
+        return new ScanRequest(requested, constraint, stored.orElse(limit.isPresent() ? order : List.of()), limit);
+    }
+
+    /** This order as the table can give it. Leading key parts that have one value may come first, either way. */
+    private Optional<List<SortKey>> storedOrder(List<SortKey> order, Constraint constraint, List<SortKey> fixed) {
+        List<SortKey> whole = Stream.concat(fixed.stream(), order.stream()).toList();
+        if (table.canOrderBy(whole)) {
+            return Optional.of(whole);
+        }
+        return table.primaryKey().stream()
+                .skip(fixed.size())
+                .limit(1)
+                .filter(part -> isOneValue(constraint.valuesOf(part)))
+                .flatMap(part -> Stream.of(new SortKey(part, false, false), new SortKey(part, true, true)))
+                .map(key -> Stream.concat(fixed.stream(), Stream.of(key)).toList())
+                .flatMap(longer -> storedOrder(order, constraint, longer).stream())
+                .findFirst();
+    }
+
+    private static boolean isOneValue(ValueSet values) {
+        return !values.includesNull()
+                && values.points().filter(points -> points.size() == 1).isPresent();
     }
 
     private List<SortKey> sortKeys(List<Ordering> order) {

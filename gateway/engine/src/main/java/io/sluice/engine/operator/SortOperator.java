@@ -21,7 +21,7 @@ public record SortOperator(Operator input, List<Ordering> order, String text) im
         OptionalLong limit =
                 demand.values().isEmpty() && demand.order().isEmpty() ? demand.limit() : OptionalLong.empty();
         Stage below = input.start(execution, new Demand(Map.of(), order, limit));
-        if (execution.settings().pushdown() && input.deliversOrder(order)) {
+        if (input.deliversOrder(execution, new Demand(Map.of(), order, limit))) {
             return below;
         }
         return new Stage(

@@ -115,9 +115,10 @@ final class Binder {
                 .toList();
         fields.forEach((key, field) -> {
             if (!keys.contains(key)) {
-                throw field.error(field.isNull() && (key.endsWith(")") || key.endsWith(">"))
-                        ? "unknown key. Inside {...} a comma ends a value, so put a type such as \"DECIMAL(19,2)\" in quotes."
-                        : "unknown key. " + suggest(key, keys));
+                throw field.error(
+                        field.isNull() && (key.endsWith(")") || key.endsWith(">"))
+                                ? "unknown key. Inside {...} a comma ends a value, so put a type such as \"DECIMAL(19,2)\" in quotes."
+                                : "unknown key. " + suggest(key, keys));
             }
         });
         @Nullable Object[] values = new Object[components.length];

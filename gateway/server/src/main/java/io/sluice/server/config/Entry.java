@@ -43,7 +43,7 @@ record Entry(String source, @Nullable Mark mark, String path, Node node) {
                     failure.getProblem().contains("(TAB)")
                             ? "this is not valid YAML: indent with spaces, not tabs."
                             : "this is not valid YAML: " + problem
-                            + ". Put quotes around a value that holds ${NAME}, a colon or other punctuation.");
+                                    + ". Put quotes around a value that holds ${NAME}, a colon or other punctuation.");
         } catch (YAMLException failure) {
             throw error(source, null, "this is not valid YAML: " + failure.getMessage());
         }

@@ -133,6 +133,7 @@ public class ConfigurationTest {
             columns: hunter2                | expected a list
             columns: [{type: VARCHAR(3)}]   | schemas.s.columns[1].type:
             columns: [{password:hunter2}]   | unknown key
+            columns: [{type: DECIMAL(9,2)}] | in quotes
             properties: hunter2             | expected keys with values
             properties: {a: [hunter2]}      | expected a single value
             properties: {a: hunter2         | not valid YAML
