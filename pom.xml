@@ -49,6 +49,7 @@
     <guava.version>33.4.8-jre</guava.version>
     <!-- The first Hadoop that runs on Java 24 and later. HBase is built with an older one. -->
     <hadoop.version>3.4.3</hadoop.version>
+    <h2.version>2.4.240</h2.version>
     <hbase.version>2.6.4-hadoop3</hbase.version>
     <jackson.version>2.22.4</jackson.version>
     <jetty.version>12.1.15</jetty.version>

@@ -26,7 +26,7 @@
     <dependency>
       <groupId>com.h2database</groupId>
       <artifactId>h2</artifactId>
-      <version>2.4.240</version>
+      <version>${h2.version}</version>
       <scope>test</scope>
     </dependency>
     <dependency>

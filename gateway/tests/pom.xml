@@ -77,6 +77,12 @@
                   <artifactId>opencsv</artifactId>
                   <version>2.3</version>
                 </artifactItem>
+                <artifactItem>
+                  <groupId>com.h2database</groupId>
+                  <artifactId>h2</artifactId>
+                  <version>${h2.version}</version>
+                  <outputDirectory>${project.build.directory}/h2</outputDirectory>
+                </artifactItem>
               </artifactItems>
             </configuration>
           </execution>

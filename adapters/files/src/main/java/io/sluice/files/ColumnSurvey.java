@@ -26,7 +26,7 @@ final class ColumnSurvey {
     private static final int PHONE_DIGITS = 7;
     private static final Pattern TIME = Pattern.compile("([01]\\d|2[0-3]):[0-5]\\d:[0-5]\\d([.]\\d{1,3})?");
     private static final Pattern FINER_THAN_MILLIS = Pattern.compile("[.]\\d{3}0*[1-9]");
-    private static final Pattern CODE = Pattern.compile("[-+]?0\\d.*|\\d+[eE]\\d+");
+    private static final Pattern CODE = Pattern.compile("[-+(]?0\\d.*|\\d+[eE]\\d+");
     /** Such as (1), 12- and 123 456 789, which are numbers only beside others that have a fraction. */
     private static final Pattern DOUBTFUL =
             Pattern.compile("[^.,]*[-) '\u2019][^.,]*(?<!^-\\d{1,99})|\\d+([.]\\d+){2,}");
@@ -128,6 +128,7 @@ final class ColumnSurvey {
         boolean isWhole = number.scale() == 0 && !number.hasExponent();
         if ((data[first] == '0' && first + 1 < cell.end && Character.isDigit(data[first + 1]))
                 || (data[cell.start] == '+' && isWhole && number.digits() >= PHONE_DIGITS)
+                || data[cell.end - 1] == '.'
                 || (number.hasExponent() && CODE.matcher(cell.selectedText()).matches())) {
             // A code stays text, and that needs no remark.
             isText |= declared == null;

@@ -58,10 +58,12 @@ record Header(CsvDialect dialect, List<String> names, byte[] bytes, int end) {
         Matcher stated = SEPARATOR_LINE.matcher(new String(data, from, Math.min(limit - from, 10), ISO_8859_1));
         boolean isStated = stated.lookingAt();
         int start = isStated ? from + stated.end() - 1 : from;
-        List<String> delimiters =
-                file.extension().equals("csv") ? List.of(",", ";", "\t", "|") : List.of("\t", ",", ";", "|");
+        // The first of these wins a tie, since a comma within each row's values is the likeliest.
+        List<String> delimiters = List.of("\t", ";", ",", "|");
+        String usual = file.extension().equals("csv") ? "," : "\t";
         if (options.delimiter() != null || isStated) {
-            delimiters = List.of(options.delimiter() != null ? options.delimiter() : stated.group(1));
+            usual = options.delimiter() != null ? options.delimiter() : stated.group(1);
+            delimiters = List.of(usual);
         }
         Integer line = options.headerLine();
         Records lines = new Records(Framing.LINES, data, start, limit, 0, 1, true);
@@ -71,10 +73,12 @@ record Header(CsvDialect dialect, List<String> names, byte[] bytes, int end) {
             start = lines.start;
             firstLine = lines.line();
         }
-        Sample best = sample(options.dialect(delimiters.get(0)), data, start, limit, firstLine);
-        for (String delimiter : delimiters.subList(1, delimiters.size())) {
+        Sample best = new Sample(options.dialect(usual), List.of(), 0, 0);
+        for (String delimiter : delimiters) {
             Sample other = sample(options.dialect(delimiter), data, start, limit, firstLine);
-            best = other.usualRows() > best.usualRows() ? other : best;
+            if (other.usualRows() > best.usualRows() || (best.usualRows() == 0 && delimiter.equals(usual))) {
+                best = other;
+            }
         }
         if (!TextValues.looksLikeText(Arrays.copyOfRange(data, start, Framing.LINES.end(data, start, limit)))) {
             throw file.refusal("it is not UTF-8 text. Save it as UTF-8, or set its encoding");

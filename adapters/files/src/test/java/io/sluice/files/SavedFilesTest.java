@@ -5,9 +5,14 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import io.sluice.api.SluiceException;
 import io.sluice.api.Table;
+import io.sluice.api.batch.Batch;
 import java.nio.charset.Charset;
 import java.nio.file.Path;
 import java.util.List;
+import java.util.Random;
+import java.util.function.Supplier;
+import java.util.stream.Collectors;
+import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -105,6 +110,32 @@ class SavedFilesTest {
         assertThatThrownBy(() -> lines(text.replace('~', '\n')))
                 .isInstanceOf(SluiceException.class)
                 .hasMessageContainingAll("t.csv", message);
+    }
+
+    @Test
+    void prefersSemicolonsToACommaInEveryRow() {
+        assertThat(lines("name;price, EUR\nA;1,5\nB;2,5\n"))
+                .containsExactly("name VARCHAR|price, EUR DECIMAL(38,1)", "A|1.5", "B|2.5");
+    }
+
+    @Test
+    void noValueMisfitsAnInferredType() {
+        List<String> spellings = List.of(
+                ("1~-0~+5~1.~.5~1.234~1,234~1,5~1.5~1.234,5~1,234.5~1 234~(1.5)~2-~1e5~1.5e300~1E+400~1.5e-400~1,5E+3"
+                                + "~99999999999999999999~0.1234567890123456~１２~\u22123~NaN~n/a~~true~10:00:00~2024-02-29~2024-01-31 10:00"
+                                + "~2024-01-31T10:00:00.123456+01:00~1/2/2024~31/1/2024~1/31/2024~1.2.2024~2024-01-31 25:00:00~x")
+                        .split("~", -1));
+        Random random = new Random(1);
+        Supplier<String> spelling = () -> '"' + spellings.get(random.nextInt(spellings.size())) + '"';
+        for (int attempt = 0; attempt < 4000; attempt++) {
+            String text = "id;a;b\n"
+                    + IntStream.range(0, 2)
+                            .mapToObj(row -> row + ";" + spelling.get() + ";" + spelling.get() + "\n")
+                            .collect(Collectors.joining());
+            Batch rows = Folder.read(table(text.replace(';', attempt % 2 == 0 ? ';' : ','), null));
+            assertThat(rows.size()).as(text).isEqualTo(2);
+            assertThat(rows.badRows()).as(text).allMatch(bad -> bad.reason().contains("could"));
+        }
     }
 
     @Test

@@ -14,6 +14,7 @@ import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.sql.Connection;
+import java.sql.DriverManager;
 import java.sql.SQLException;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -23,6 +24,7 @@ import java.util.Optional;
 import java.util.Properties;
 import org.apache.calcite.jdbc.CalciteConnection;
 import org.apache.calcite.jdbc.Driver;
+import org.apache.calcite.model.JsonJdbcSchema;
 import org.apache.calcite.model.JsonMapSchema;
 import org.apache.calcite.model.JsonRoot;
 import org.apache.calcite.model.JsonSchema;
@@ -42,13 +44,14 @@ public final class Model {
             .build();
 
     private final Path file;
+    private final JsonRoot root;
     private final @Nullable String defaultSchema;
     private final Map<String, List<UserFunction>> functions = new LinkedHashMap<>();
     private @Nullable CalciteConnection connection;
 
     public Model(Path file) {
         this.file = file;
-        JsonRoot root = read();
+        root = read();
         for (JsonSchema schema : root.schemas) {
             try {
                 functions.put(
@@ -88,6 +91,7 @@ public final class Model {
 
     synchronized CalciteConnection connection() throws SQLException {
         if (connection == null) {
+            requireDrivers();
             Properties properties = new Properties();
             properties.setProperty("model", file.toString());
             properties.setProperty("timeZone", "UTC");
@@ -96,6 +100,19 @@ public final class Model {
             connection = opened.unwrap(CalciteConnection.class);
         }
         return connection;
+    }
+
+    /** Without a driver, Calcite's pool would print the URL, which can hold a password. */
+    private void requireDrivers() {
+        for (JsonSchema schema : root.schemas) {
+            try {
+                if (schema instanceof JsonJdbcSchema jdbc && jdbc.jdbcDriver == null) {
+                    DriverManager.getDriver(jdbc.jdbcUrl);
+                }
+            } catch (SQLException absent) {
+                throw invalid("no JDBC driver takes the URL of " + schema.name + ". Put its jar in the plugins folder");
+            }
+        }
     }
 
     synchronized void close() {
@@ -130,11 +147,11 @@ public final class Model {
     private JsonRoot read() {
         try {
             ObjectMapper mapper = file.toString().matches(".*[.]ya?ml") ? new YAMLMapper() : JSON;
-            JsonRoot root = mapper.readValue(file.toFile(), JsonRoot.class);
-            if (root == null) {
+            JsonRoot parsed = mapper.readValue(file.toFile(), JsonRoot.class);
+            if (parsed == null) {
                 throw invalid("it is empty");
             }
-            return root;
+            return parsed;
         } catch (JsonProcessingException failure) {
             // The parser's message can quote the text, which holds passwords.
             String problem =

@@ -113,6 +113,21 @@ class FilesAndPluginsTest {
     }
 
     @Test
+    void readsADatabaseWhoseDriverIsAPluginInAnyTimeZone() throws Exception {
+        // Clocks in the gateway's time zone skipped this minute.
+        String model = write("model.json", """
+                {"version": "1.0", "schemas": [{"name": "DB", "type": "jdbc", "jdbcSchema": "PUBLIC", "jdbcUrl":
+                  "jdbc:h2:mem:db;INIT=CREATE VIEW IF NOT EXISTS moments AS SELECT TIMESTAMP '1986-01-01 00:05:00' AS t"}]}
+                """);
+        try (GatewayProcess gateway =
+                        new GatewayProcess(directory, Path.of("target/h2").toAbsolutePath(), "--model", model);
+                Connection connection = connect(gateway)) {
+            assertThat(rows(connection, "SELECT CAST(t AS VARCHAR) FROM moments"))
+                    .containsExactly("1986-01-01 00:05:00");
+        }
+    }
+
+    @Test
     void aModelWithoutItsPluginFailsOnlyItsOwnQueries() throws Exception {
         try (GatewayProcess gateway =
                         new GatewayProcess(directory, "--files", SALES.toString(), "--model", tutorialModel());

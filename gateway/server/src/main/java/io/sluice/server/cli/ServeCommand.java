@@ -5,6 +5,7 @@ import io.sluice.server.config.Configuration;
 import java.io.PrintWriter;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.TimeZone;
 import java.util.concurrent.Callable;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine;
@@ -48,6 +49,8 @@ final class ServeCommand implements Callable<Integer> {
 
     @Override
     public Integer call() throws InterruptedException {
+        // Calcite passes a database's timestamps through the JVM's zone, which would move those that the zone skips.
+        TimeZone.setDefault(TimeZone.getTimeZone("UTC"));
         Configuration configuration = configuration();
         Gateway gateway = Gateway.start(configuration);
         Runtime.getRuntime().addShutdownHook(new Thread(gateway::close, "sluice-shutdown"));
