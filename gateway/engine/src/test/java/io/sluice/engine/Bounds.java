@@ -12,6 +12,8 @@ import java.util.List;
 import java.util.OptionalLong;
 import java.util.concurrent.Callable;
 import java.util.function.LongFunction;
+import java.util.stream.Collectors;
+import java.util.stream.IntStream;
 import org.assertj.core.api.ThrowableAssert.ThrowingCallable;
 
 /** What the tests of the engine's limits share. */
@@ -31,6 +33,13 @@ final class Bounds {
                 return count;
             }
         };
+    }
+
+    /** Each step reads the one before it twice, so the plan would scan the table {@code few} 2^39 times. */
+    static String endlessToPlan() {
+        return IntStream.range(1, 40)
+                .mapToObj(n -> "t%d AS (SELECT a.n FROM t%d a JOIN t%d b ON a.n = b.n)".formatted(n, n - 1, n - 1))
+                .collect(Collectors.joining(", ", "WITH t0 AS (SELECT n FROM few), ", " SELECT n FROM t39"));
     }
 
     static Query start(Session session, String sql) {

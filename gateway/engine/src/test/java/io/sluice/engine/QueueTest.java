@@ -13,8 +13,6 @@ import java.time.Duration;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.CompletableFuture;
-import java.util.stream.Collectors;
-import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.Test;
@@ -97,10 +95,6 @@ class QueueTest {
     }
 
     static List<String> endlessWork() {
-        String doubling = IntStream.range(1, 40)
-                .mapToObj(
-                        n -> "t" + n + " AS (SELECT a.n FROM t" + (n - 1) + " a JOIN t" + (n - 1) + " b ON a.n = b.n)")
-                .collect(Collectors.joining(", "));
         String slow = "CHAR_LENGTH(" + "REPLACE(".repeat(6) + "'aaa' || n" + ", 'a', 'aaaaaaaaaa')".repeat(6) + ")";
         return List.of(
                 "SELECT COUNT(*) FROM many a, many b, many c WHERE a.n + b.n + c.n < 0",
@@ -110,7 +104,7 @@ class QueueTest {
                 "SELECT SUM(m) FROM (SELECT MEDIAN(n) OVER (ORDER BY n) AS m FROM many)",
                 "SELECT " + slow + " FROM many",
                 "SELECT n FROM many WHERE " + slow + " < 0",
-                "WITH t0 AS (SELECT n FROM few), " + doubling + " SELECT n FROM t39");
+                Bounds.endlessToPlan());
     }
 
     @ParameterizedTest
@@ -123,7 +117,7 @@ class QueueTest {
 
     @Test
     void aStatementCanBeKilledWhileItIsPrepared() {
-        String sql = endlessWork().get(endlessWork().size() - 1);
+        String sql = Bounds.endlessToPlan();
         CompletableFuture<Description> description = CompletableFuture.supplyAsync(() -> ana.describe(sql));
         String find = "SELECT id FROM system.queries WHERE sql LIKE 'WITH%'";
         eventually(() -> !rows(bob, find).isEmpty());

@@ -82,6 +82,8 @@ class SmallHeapTest {
             String grown = "REPLACE(".repeat(5) + "'a' || n" + ", 'a', 'aaaaaaaaaa')".repeat(5);
             expect(session, "SELECT COUNT(DISTINCT " + grown + ") FROM few WHERE n < 2000", 2000);
             abandonedResults(session);
+            assertFails(ErrorCode.OUT_OF_MEMORY, "Planning", () -> rows(session, Bounds.endlessToPlan()));
+            expect(session, "SELECT COUNT(*) FROM few", 4000);
             eventually(() -> engine.reservedBytes() == 0 && engine.spilledBytes() == 0);
         }
     }

@@ -1,18 +1,29 @@
 package io.sluice.engine.execution;
 
+import io.sluice.api.ErrorCode;
+import io.sluice.api.SluiceException;
 import java.util.Objects;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CompletionException;
 import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Runs the planning of a statement on one of the engine's threads, whose stack is known, and lets it be stopped.
  * Calcite's parser and validator cannot be cancelled, so the code of ours that they keep calling asks here.
  */
 public final class Planning {
-    private static final ThreadLocal<QueryState> CURRENT = new ThreadLocal<>();
+    private static final ThreadLocal<Planning> CURRENT = new ThreadLocal<>();
 
-    private Planning() {}
+    private static final int CALLS_BETWEEN_LOOKS_AT_THE_HEAP = 1024;
+
+    private final QueryState query;
+    private long calls;
+    private @Nullable HeapWatch heap;
+
+    private Planning(QueryState query) {
+        this.query = query;
+    }
 
     /** Throws as soon as the query is stopped, even if the work is blocked in a store. */
     public static <T> T run(QueryState query, Supplier<T> work) {
@@ -20,7 +31,7 @@ public final class Planning {
         Runnable forget = query.whenStopped(result::completeExceptionally);
         try {
             query.threads().execute(() -> {
-                CURRENT.set(query);
+                CURRENT.set(new Planning(query));
                 try {
                     result.complete(work.get());
                 } catch (RuntimeException | Error e) {
@@ -38,10 +49,26 @@ public final class Planning {
         }
     }
 
-    /** Throws if this thread is planning a query that has been stopped. */
+    /** Throws if this thread is planning a query that has been stopped, or that is filling the heap. */
     public static void checkCancelled() {
-        QueryState query = CURRENT.get();
-        if (query != null && query.isStopped() && !isInitializingAClass()) {
+        Planning current = CURRENT.get();
+        if (current != null) {
+            current.check();
+        }
+    }
+
+    private void check() {
+        if (++calls % CALLS_BETWEEN_LOOKS_AT_THE_HEAP == 0) {
+            if (heap == null) {
+                heap = new HeapWatch();
+            } else if (heap.isFilling()) {
+                query.stop(
+                        new SluiceException(
+                                ErrorCode.OUT_OF_MEMORY,
+                                "Planning the statement needs more memory than is free. Make it simpler, or give the gateway a larger heap"));
+            }
+        }
+        if (query.isStopped() && !isInitializingAClass()) {
             query.checkCancelled();
         }
     }
