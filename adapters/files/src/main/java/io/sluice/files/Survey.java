@@ -34,9 +34,6 @@ final class Survey {
             long count = 0;
             List<Part> parts = new ArrayList<>();
             while (true) {
-                if (Thread.currentThread().isInterrupted()) {
-                    throw new SluiceException(ErrorCode.CANCELLED, "The query was cancelled");
-                }
                 boolean isLast = filled < data.length;
                 Records records = new Records(finder.framing(), data, from, filled, offset, line, isLast);
                 int end = from;

@@ -8,11 +8,16 @@ import io.sluice.api.type.Binary;
 import io.sluice.api.type.DataType;
 import io.sluice.engine.dialect.Types;
 import java.math.BigDecimal;
+import java.sql.Blob;
+import java.sql.Clob;
 import java.sql.JDBCType;
 import java.sql.ResultSet;
 import java.sql.ResultSetMetaData;
 import java.sql.SQLException;
+import java.sql.SQLXML;
 import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.HexFormat;
 import java.util.List;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
@@ -81,10 +86,27 @@ record ModelColumn(Column column, JDBCType type) {
             case VARBINARY -> new Binary(row.getBytes(index));
             // As in PostgreSQL, the padding of a CHAR is no part of its text.
             case VARCHAR ->
-                type == JDBCType.CHAR ? CharMatcher.is(' ').trimTrailingFrom(row.getString(index)) : value.toString();
+                type == JDBCType.CHAR ? CharMatcher.is(' ').trimTrailingFrom(row.getString(index)) : text(value);
             // Calcite counts days and milliseconds as Sluice does, with no time zone.
             default -> (Object) row.getLong(index);
         };
+    }
+
+    /** Large objects, bytes and arrays do not print their contents by themselves. */
+    private static String text(@Nullable Object value) throws SQLException {
+        if (value instanceof Clob clob) {
+            return clob.getSubString(1, Math.toIntExact(clob.length()));
+        }
+        if (value instanceof Blob blob) {
+            return text(blob.getBytes(1, Math.toIntExact(blob.length())));
+        }
+        if (value instanceof SQLXML xml) {
+            return xml.getString();
+        }
+        if (value instanceof Object[] parts) {
+            return Arrays.deepToString(parts);
+        }
+        return value instanceof byte[] bytes ? HexFormat.of().formatHex(bytes) : String.valueOf(value);
     }
 
     private BigDecimal decimal(Object value) {

@@ -94,6 +94,14 @@ class ModelTest {
     }
 
     @Test
+    void showsOtherTypesAsText() throws SQLException {
+        Company.run(
+                directory,
+                "CREATE TABLE other (a CLOB, b BLOB, c INT ARRAY); INSERT INTO other VALUES ('李', X'00ff', ARRAY[1, 2])");
+        assertThat(rows("SELECT * FROM db.other")).containsExactly("李|00ff|[1, 2]");
+    }
+
+    @Test
     void readsAViewOfTheDefaultSchema() {
         assertThat(rows("SELECT * FROM early ORDER BY n")).containsExactly("Fred|11", "李'四|12");
         assertThat(rows("SELECT n FROM early WHERE name = '李''四'")).containsExactly("12");
