@@ -6,6 +6,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import io.sluice.sandbox.KafkaSandbox;
+import io.sluice.sandbox.RegistrySandbox;
 import io.sluice.sandbox.Sandbox;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -188,6 +189,26 @@ class KafkaSqlTest {
             rows("SET isolation = 'read_uncommitted'");
             assertThat(rows("SELECT SUM(n) FROM #")).containsExactly("501");
             producer.abortTransaction();
+        }
+    }
+
+    @Test
+    void theFlagsAloneReadARegistrysRecords() throws Exception {
+        try (RegistrySandbox registry = RegistrySandbox.start()) {
+            int id = registry.register(topic, RegistrySandbox.Type.AVRO, """
+                    {"type":"record","name":"Entry","fields":[
+                      {"name":"amt","type":{"type":"bytes","logicalType":"decimal","precision":9,"scale":2}},
+                      {"name":"due","type":{"type":"int","logicalType":"date"}}]}""");
+            KAFKA.createTopic(topic, 1);
+            KAFKA.produce(Stream.of(new ProducerRecord<>(
+                    topic, RegistrySandbox.frame(id, new byte[] {4, (byte) 0xFB, 0x2E, 1}))));
+            String[] flags = {"--kafka", KAFKA.bootstrapServers(), "--schema-registry", registry.url()};
+            try (GatewayProcess withFlags = new GatewayProcess(directory, flags)) {
+                connection.close();
+                connection = DriverManager.getConnection("jdbc:avatica:remote:url=" + withFlags.address());
+                assertThat(rows("SELECT amt, due FROM # WHERE amt < 0")).containsExactly("-12.34,1969-12-31");
+                connection.close();
+            }
         }
     }
 

@@ -10,30 +10,35 @@ import io.sluice.server.config.Configuration;
 import io.sluice.server.config.SchemaSettings;
 import io.sluice.server.http.HttpEndpoint;
 import java.io.PrintWriter;
-import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.Callable;
 import picocli.CommandLine.Command;
+import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Model.CommandSpec;
-import picocli.CommandLine.Option;
+import picocli.CommandLine.ParameterException;
 import picocli.CommandLine.Spec;
 
-@Command(name = "check", description = "Validate a configuration file and reach every source in it.")
+@Command(name = "check", description = "Validate a configuration and reach every source in it.", sortOptions = false)
 final class CheckCommand implements Callable<Integer> {
     @Spec
     private CommandSpec command = CommandSpec.create();
 
-    @Option(names = "--config", paramLabel = "FILE", required = true, description = "The YAML file.")
-    private Path file = Path.of("");
+    @Mixin
+    private SourceOptions sources = new SourceOptions();
 
     @Override
     public Integer call() {
-        Configuration configuration = Configuration.read(file, System.getenv());
+        Configuration configuration = sources.configuration();
+        if (sources.file() == null && configuration.schemas().isEmpty()) {
+            throw new ParameterException(command.commandLine(), "Give --config FILE, or the flags that serve takes.");
+        }
         HttpEndpoint.requireLoopback(configuration.server().host());
         PrintWriter out = command.commandLine().getOut();
-        out.println(file + ": valid");
+        if (sources.file() != null) {
+            out.println(sources.file() + ": valid");
+        }
         boolean allWell = true;
         for (Map.Entry<String, SchemaSettings<?>> schema :
                 configuration.schemas().entrySet()) {

@@ -3,13 +3,11 @@ package io.sluice.server.cli;
 import io.sluice.server.Gateway;
 import io.sluice.server.config.Configuration;
 import java.io.PrintWriter;
-import java.nio.file.Files;
-import java.nio.file.Path;
 import java.util.TimeZone;
 import java.util.concurrent.Callable;
 import org.jspecify.annotations.Nullable;
-import picocli.CommandLine;
 import picocli.CommandLine.Command;
+import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Model.CommandSpec;
 import picocli.CommandLine.Option;
 import picocli.CommandLine.ParameterException;
@@ -20,29 +18,8 @@ final class ServeCommand implements Callable<Integer> {
     @Spec
     private CommandSpec command = CommandSpec.create();
 
-    @Option(
-            names = "--kafka",
-            paramLabel = "HOST:PORT",
-            description = "Kafka brokers, whose topics become the schema kafka.")
-    private @Nullable String kafka;
-
-    @Option(
-            names = "--hbase",
-            paramLabel = "ZKHOST:PORT",
-            description = "The ZooKeeper of an HBase, whose tables become the schema hbase.")
-    private @Nullable String hbase;
-
-    @Option(
-            names = "--files",
-            paramLabel = "DIR",
-            description = "A directory of CSV and JSON files, which become the schema files.")
-    private @Nullable Path files;
-
-    @Option(names = "--model", paramLabel = "FILE", description = "A Calcite model, whose schemas keep their names.")
-    private @Nullable Path model;
-
-    @Option(names = "--config", paramLabel = "FILE", description = "A YAML file, in place of the flags above.")
-    private @Nullable Path file;
+    @Mixin
+    private SourceOptions sources = new SourceOptions();
 
     @Option(names = "--port", paramLabel = "N", description = "The HTTP port: 8765 by default, or 0 for any free one.")
     private @Nullable Integer port;
@@ -66,22 +43,11 @@ final class ServeCommand implements Callable<Integer> {
     }
 
     private Configuration configuration() {
-        CommandLine commandLine = command.commandLine();
-        if (file != null && (kafka != null || hbase != null || files != null || model != null)) {
-            throw new ParameterException(
-                    commandLine,
-                    "With --config, the file names the sources. Leave out --kafka, --hbase, --files and --model.");
-        }
-        if (files != null && !Files.isDirectory(files)) {
-            throw new ParameterException(commandLine, "--files takes a directory, and " + files + " is none.");
-        }
-        Configuration configuration = file == null
-                ? Configuration.ofFlags(kafka, hbase, files, model)
-                : Configuration.read(file, System.getenv());
+        Configuration configuration = sources.configuration();
         try {
             return port == null ? configuration : configuration.withPort(port);
         } catch (IllegalArgumentException failure) {
-            throw new ParameterException(commandLine, "--" + failure.getMessage(), failure);
+            throw new ParameterException(command.commandLine(), "--" + failure.getMessage(), failure);
         }
     }
 }

@@ -67,10 +67,18 @@ public record Configuration(
 
     /** The schemas {@code kafka}, {@code hbase}, {@code files} and a model's, each only if it is given. */
     public static Configuration ofFlags(
-            @Nullable String kafka, @Nullable String hbase, @Nullable Path files, @Nullable Path model) {
+            @Nullable String kafka,
+            @Nullable String registry,
+            @Nullable String hbase,
+            @Nullable Path files,
+            @Nullable Path model) {
         Map<String, Object> schemas = new LinkedHashMap<>();
         if (kafka != null) {
-            schemas.put("kafka", Map.of("type", "kafka", "bootstrap-servers", kafka));
+            Map<String, Object> keys = new LinkedHashMap<>(Map.of("type", "kafka", "bootstrap-servers", kafka));
+            if (registry != null) {
+                keys.put("schema-registry", Map.of("url", registry));
+            }
+            schemas.put("kafka", keys);
         }
         if (hbase != null) {
             schemas.put("hbase", Map.of("type", "hbase", "zookeeper", hbase));
