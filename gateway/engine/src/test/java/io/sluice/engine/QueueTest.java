@@ -137,6 +137,12 @@ class QueueTest {
         assertThat(result.join()).hasToString("[[301]]");
     }
 
+    @Test
+    void aChainThatCouldNotBeStoppedIsRefused() {
+        assertFails(
+                ErrorCode.LIMIT_EXCEEDED, "chain of operators", () -> rows(ana, "SELECT 1" + "+(1)".repeat(500_000)));
+    }
+
     private static boolean isIdle() {
         return Thread.getAllStackTraces().entrySet().stream()
                 .filter(thread -> thread.getKey().getName().equals("sluice-query"))

@@ -52,6 +52,7 @@ final class Tokens extends GrammarTokenManager {
     /** The word before each open parenthesis. */
     private final Deque<String> calls = new ArrayDeque<>();
 
+    private final ChainLimit chains = new ChainLimit();
     private String previous = "";
     private @Nullable Token next;
 
@@ -87,6 +88,7 @@ final class Tokens extends GrammarTokenManager {
             word = "name";
         }
         previous = word;
+        chains.count(token);
         return token;
     }
 

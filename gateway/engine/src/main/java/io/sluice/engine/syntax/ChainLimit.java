@@ -1,0 +1,36 @@
+package io.sluice.engine.syntax;
+
+import io.sluice.api.ErrorCode;
+import io.sluice.api.SluiceException;
+import io.sluice.engine.syntax.generated.GrammarConstants;
+import io.sluice.engine.syntax.generated.Token;
+import it.unimi.dsi.fastutil.ints.IntArrayList;
+
+/** Calcite orders a chain of operators by precedence in quadratic time, and cannot be stopped while it does. */
+final class ChainLimit {
+    private static final int MAX_TOKENS = 40_000;
+
+    /** The lengths of the chains that the open parentheses, brackets and CASEs have interrupted. */
+    private final IntArrayList outer = new IntArrayList();
+
+    private int length;
+
+    void count(Token token) {
+        switch (token.kind) {
+            case GrammarConstants.LPAREN, GrammarConstants.LBRACKET, GrammarConstants.CASE -> {
+                outer.push(length + 1);
+                length = 0;
+            }
+            case GrammarConstants.RPAREN, GrammarConstants.RBRACKET, GrammarConstants.END ->
+                length = outer.isEmpty() ? length : outer.popInt();
+            case GrammarConstants.COMMA, GrammarConstants.WHEN, GrammarConstants.SELECT -> length = 0;
+            default -> length++;
+        }
+        if (length > MAX_TOKENS) {
+            throw new SluiceException(
+                    ErrorCode.LIMIT_EXCEEDED,
+                    "A chain of operators can have at most " + MAX_TOKENS
+                            + " words and signs outside parentheses. For many values, use IN");
+        }
+    }
+}
