@@ -16,6 +16,11 @@ public interface Format {
     /** Reads only the wanted columns, which are among {@link #columns}. A ROW may list only some of its fields. */
     Decoder decoder(List<Column> wanted);
 
+    /** Reads all columns as the parts of one value, so a field that {@link #learn} would add is a fault of them all. */
+    default Decoder wholeDecoder() {
+        return decoder(columns());
+    }
+
     /**
      * A format whose columns also fit these records, which is how columns are first inferred and later widened. Records
      * in another format are ignored. Returns this instance if nothing changes.

@@ -34,7 +34,8 @@ public record RowFormat(String name, Format fields) implements Format {
     @Override
     public Decoder decoder(List<Column> wanted) {
         List<Column> wantedFields = columnsOf(wanted.get(0).type());
-        Decoder decoder = fields.decoder(wantedFields);
+        boolean isWhole = wanted.get(0).type().equals(columns().get(0).type());
+        Decoder decoder = isWhole ? fields.wholeDecoder() : fields.decoder(wantedFields);
         VectorBuilder[] fieldBuilders = new VectorBuilder[wantedFields.size()];
         return new Decoder() {
             @Override

@@ -14,9 +14,9 @@ final class JsonDecoder implements Decoder {
     private final ObjectReader object;
     private boolean hasNews;
 
-    JsonDecoder(List<Column> wanted, List<Column> known, boolean declared) {
+    JsonDecoder(List<Column> wanted, List<Column> known, boolean declared, boolean whole) {
         reading = new Reading(declared);
-        object = new ObjectReader(reading, fields(wanted), fields(known), "", 0);
+        object = new ObjectReader(reading, fields(wanted), fields(known), whole, "", 0);
     }
 
     @Override

@@ -53,7 +53,12 @@ public final class JsonFormat implements Format {
 
     @Override
     public Decoder decoder(List<Column> wanted) {
-        return new JsonDecoder(wanted, columns, inference == null);
+        return new JsonDecoder(wanted, columns, inference == null, false);
+    }
+
+    @Override
+    public Decoder wholeDecoder() {
+        return new JsonDecoder(columns, columns, inference == null, true);
     }
 
     @Override

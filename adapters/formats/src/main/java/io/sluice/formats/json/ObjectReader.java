@@ -32,7 +32,21 @@ final class ObjectReader {
     private int spare = SPARE_NAMES;
     private boolean sawMisfit;
 
-    ObjectReader(Reading reading, List<DataType.Field> wanted, List<DataType.Field> known, String prefix, int depth) {
+    /** Why a member that is not known does not fit, or null if it is passed over. */
+    private final @Nullable String strangeMember;
+
+    private boolean sawStranger;
+
+    /** @param whole whether the object is wanted as one value, which an inferred type must then hold all of */
+    ObjectReader(
+            Reading reading,
+            List<DataType.Field> wanted,
+            List<DataType.Field> known,
+            boolean whole,
+            String prefix,
+            int depth) {
+        String subject = prefix.isEmpty() ? "it" : "field '" + prefix.substring(0, prefix.length() - 1) + "'";
+        this.strangeMember = whole && !reading.declared ? subject + " has a member that its ROW type lacks" : null;
         this.reading = reading;
         this.depth = depth;
         this.table = new Member[4 * Integer.highestOneBit(wanted.size() + known.size() + SPARE_NAMES)];
@@ -41,11 +55,15 @@ final class ObjectReader {
         known.forEach(field -> knownTypes.put(field.name(), field.type()));
         for (int index = 0; index < wanted.size(); index++) {
             DataType.Field field = wanted.get(index);
-            DataType whole = knownTypes.remove(field.name());
+            DataType knownType = knownTypes.remove(field.name());
             Member member = add(field.name());
             member.index = index;
             member.reader = ValueReader.of(
-                    reading, field.type(), whole == null ? field.type() : whole, prefix + field.name(), depth + 1);
+                    reading,
+                    field.type(),
+                    knownType == null ? field.type() : knownType,
+                    prefix + field.name(),
+                    depth + 1);
         }
         knownTypes.keySet().forEach(this::add);
     }
@@ -59,6 +77,7 @@ final class ObjectReader {
             Arrays.fill(misfits, null);
             sawMisfit = false;
         }
+        sawStranger = false;
         Member previous = opening;
         int position = JsonSyntax.first(data, opener, end, '}');
         while (position >= 0) {
@@ -71,6 +90,10 @@ final class ObjectReader {
                 previous.follower = member.isPredictable ? member : null;
             }
             ValueReader reader = member.reader;
+            // A null reads the same as a member that is left out.
+            if (reader == null && strangeMember != null && data[position] != 'n') {
+                sawStranger = true;
+            }
             position = reader == null
                     ? JsonSyntax.skipValue(data, position, end, depth + 1)
                     : readMember(reader, member.index, data, position, end, builders[member.index], row);
@@ -79,6 +102,14 @@ final class ObjectReader {
         }
         for (VectorBuilder builder : builders) {
             if (builder.size() == row) {
+                builder.appendNull();
+            }
+        }
+        if (sawStranger) {
+            Arrays.fill(misfits, strangeMember);
+            sawMisfit = true;
+            for (VectorBuilder builder : builders) {
+                builder.truncate(row);
                 builder.appendNull();
             }
         }

@@ -164,7 +164,7 @@ abstract class ValueReader {
         RowReader(Reading reading, DataType type, DataType whole, String path, int depth) {
             super(reading, type, path, depth);
             List<DataType.Field> fields = type.fields();
-            object = new ObjectReader(reading, fields, whole.fields(), path + ".", depth);
+            object = new ObjectReader(reading, fields, whole.fields(), type.equals(whole), path + ".", depth);
             builders = new VectorBuilder[fields.size()];
         }
 

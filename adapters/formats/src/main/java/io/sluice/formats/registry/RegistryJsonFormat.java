@@ -48,7 +48,15 @@ public record RegistryJsonFormat(SchemaRegistry registry, Format json) implement
 
     @Override
     public Decoder decoder(List<Column> wanted) {
-        Decoder payloads = json.decoder(wanted);
+        return framed(json.decoder(wanted));
+    }
+
+    @Override
+    public Decoder wholeDecoder() {
+        return framed(json.wholeDecoder());
+    }
+
+    private static Decoder framed(Decoder payloads) {
         return new Decoder() {
             @Override
             public @Nullable Fault decode(byte[] data, int start, int end, VectorBuilder[] builders) {

@@ -18,6 +18,7 @@ import java.util.IdentityHashMap;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Set;
+import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -95,7 +96,12 @@ public final class SchemaFormat implements Format {
 
     @Override
     public Decoder decoder(List<Column> wanted) {
-        return new Dispatcher(wanted);
+        return new Dispatcher(wanted, false);
+    }
+
+    @Override
+    public Decoder wholeDecoder() {
+        return new Dispatcher(columns, true);
     }
 
     private WriterSchema view(WriterSchema schema) {
@@ -118,16 +124,18 @@ public final class SchemaFormat implements Format {
                 .orElseThrow();
     }
 
-    private boolean wouldWiden(WriterSchema schema) {
+    private List<Column> columnsWith(WriterSchema schema) {
         if (versions.contains(schema)) {
-            return false;
+            return columns;
         }
         Set<WriterSchema> more = new LinkedHashSet<>(versions);
         more.addAll(schema.alternatives());
-        return !new SchemaFormat(framing, declared, asChanges, more).columns.equals(columns);
+        return new SchemaFormat(framing, declared, asChanges, more).columns;
     }
 
-    private record Plan(WriterSchema schema, Binary typeName, Decoder decoder, boolean isNews) {}
+    /** @param outgrown the wanted columns that ask for a whole ROW to which the schema adds a field */
+    private record Plan(
+            WriterSchema schema, Binary typeName, Decoder decoder, boolean isNews, List<Integer> outgrown) {}
 
     /** Compiles a plan for each schema that it meets. */
     private final class Dispatcher implements Decoder {
@@ -135,10 +143,14 @@ public final class SchemaFormat implements Format {
         private final Input input = new Input();
         private final IdentityHashMap<WriterSchema, Plan> plans = new IdentityHashMap<>();
         private final ExtraColumn wanted;
+        private final List<Column> asked;
+        private final boolean whole;
         private @Nullable Plan last;
         private boolean hasNews;
 
-        Dispatcher(List<Column> columns) {
+        Dispatcher(List<Column> columns, boolean whole) {
+            this.asked = columns;
+            this.whole = whole;
             wanted = new ExtraColumn(columns, column -> column.name().equals(typeColumn));
         }
 
@@ -161,7 +173,20 @@ public final class SchemaFormat implements Format {
                 last = plan;
             }
             hasNews = plan.isNews;
-            return wanted.decode(plan.typeName.bytes(), plan.decoder, input.data, input.position, input.end, builders);
+            Fault fault =
+                    wanted.decode(plan.typeName.bytes(), plan.decoder, input.data, input.position, input.end, builders);
+            if (hasNews) {
+                for (int column : plan.outgrown) {
+                    fault = Misfits.add(
+                            fault,
+                            builders,
+                            column,
+                            builders[column].size() - 1,
+                            asked.get(column).name(),
+                            "the record's schema has a member that the ROW type lacks");
+                }
+            }
+            return fault;
         }
 
         @Override
@@ -173,13 +198,30 @@ public final class SchemaFormat implements Format {
             if (plans.size() > MAX_SCHEMAS) {
                 plans.clear();
             }
-            return plans.computeIfAbsent(
+            return plans.computeIfAbsent(schema, this::compile);
+        }
+
+        private Plan compile(WriterSchema schema) {
+            List<Column> wider = columnsWith(schema);
+            boolean isNews = !wider.equals(columns);
+            return new Plan(
                     schema,
-                    key -> new Plan(
-                            schema,
-                            Binary.ofText(schema.typeName()),
-                            view(schema).decoder(wanted.fields, versions, !declared.isEmpty()),
-                            wouldWiden(schema)));
+                    Binary.ofText(schema.typeName()),
+                    view(schema).decoder(wanted.fields, versions, !declared.isEmpty()),
+                    isNews,
+                    isNews && declared.isEmpty() ? outgrownBy(wider) : List.of());
+        }
+
+        private List<Integer> outgrownBy(List<Column> wider) {
+            DataType known = DataType.row(Typing.fieldsOf(columns));
+            DataType grown = DataType.row(Typing.fieldsOf(wider));
+            boolean all = whole && Widening.outgrows(known, known, grown);
+            return IntStream.range(0, asked.size())
+                    .filter(column -> all
+                            || Widening.outgrowsField(
+                                    asked.get(column).name(), asked.get(column).type(), known, grown))
+                    .boxed()
+                    .toList();
         }
     }
 }

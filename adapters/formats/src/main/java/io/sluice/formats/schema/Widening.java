@@ -7,6 +7,7 @@ import io.sluice.api.type.DataType.Kind;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.stream.Stream;
 
 /** Finds the columns that hold the values of several schemas. Anything widens to VARCHAR. */
@@ -55,6 +56,37 @@ final class Widening {
             return DataType.DOUBLE;
         }
         return isBytes(first) && isBytes(second) ? DataType.VARBINARY : DataType.VARCHAR;
+    }
+
+    /** Whether {@code wanted} holds all of a ROW of {@code known}, at any depth, that has another field in {@code grown}. */
+    static boolean outgrows(DataType wanted, DataType known, DataType grown) {
+        if (wanted.kind() != grown.kind()) {
+            return false;
+        }
+        return (wanted.equals(known)
+                        && grown.fields().stream()
+                                .anyMatch(field -> typeOf(field.name(), known).isEmpty()))
+                || wanted.fields().stream().anyMatch(field -> outgrowsField(field.name(), field.type(), known, grown));
+    }
+
+    /** The same for one field of {@code known}. */
+    static boolean outgrowsField(String name, DataType wanted, DataType known, DataType grown) {
+        if (!wanted.isNested()) {
+            return false;
+        }
+        // A field that is gone was renamed, and what it holds under its new name is not known here.
+        return typeOf(name, known)
+                .map(before -> typeOf(name, grown)
+                        .map(after -> outgrows(wanted, before, after))
+                        .orElse(true))
+                .orElse(false);
+    }
+
+    private static Optional<DataType> typeOf(String name, DataType parent) {
+        return parent.fields().stream()
+                .filter(field -> field.name().equals(name))
+                .map(Field::type)
+                .findFirst();
     }
 
     static boolean isFloating(DataType type) {
