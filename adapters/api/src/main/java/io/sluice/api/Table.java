@@ -7,6 +7,7 @@ import io.sluice.api.scan.SortKey;
 import io.sluice.api.scan.Split;
 import io.sluice.api.scan.SplitReader;
 import java.util.List;
+import java.util.Map;
 import java.util.OptionalLong;
 import java.util.Set;
 
@@ -26,6 +27,14 @@ public interface Table {
      */
     default Table withColumnsNamed(Set<String> identifiers) {
         return this;
+    }
+
+    /**
+     * The entry under the schema's {@code tables} that gives this table with these columns, as maps, lists and text. It
+     * holds no credentials. Empty if the table cannot be declared. See {@link Declaration}.
+     */
+    default Map<String, Object> declaration() {
+        return Map.of();
     }
 
     /** A guess for the planner, which is never used as an answer. Cheap, or cached. */

@@ -175,12 +175,18 @@ final class CellsTable implements Table {
         for (Result result : results) {
             byte[] key = result.getRow();
             boolean badKey = rowkey.type().equals(DataType.VARCHAR) && !Utf8.isWellFormed(key);
+            if (badKey) {
+                known.widenKey(key);
+            }
             for (Cell cell : result.rawCells()) {
                 for (int index = 0; index < columns.size(); index++) {
                     Column column = columns.get(index);
                     if (badKey && column.equals(rowkey)) {
                         misfits.add(
-                                index, builders.get(index), "the row key, which rowkey_bytes shows, is not UTF-8 text");
+                                index,
+                                builders.get(index),
+                                "the row key, which rowkey_bytes shows, is not UTF-8 text",
+                                true);
                     } else {
                         builders.get(index)
                                 .appendValue(Objects.requireNonNull(values.get(column))

@@ -6,6 +6,7 @@ import io.sluice.api.SluiceException;
 import io.sluice.api.batch.BadRow;
 import io.sluice.api.scan.Constraint;
 import io.sluice.api.type.Binary;
+import io.sluice.api.type.DataType;
 import io.sluice.hbase.client.Cluster;
 import io.sluice.hbase.client.RemoteTable;
 import io.sluice.hbase.key.KeyLayout;
@@ -62,6 +63,10 @@ final class KnownTable {
 
     boolean isDropped() {
         return remote.wasNotFound();
+    }
+
+    TableMapping mapping() {
+        return mapping;
     }
 
     boolean discoversColumns() {
@@ -147,6 +152,19 @@ final class KnownTable {
     /** Makes columns of cells that a scan met and the sample had missed. */
     synchronized void learn(List<Cell> cells) {
         cells.forEach(shape::add);
+        publish();
+    }
+
+    /** Makes the discovered row key VARBINARY, for a key that is not text. */
+    synchronized void widenKey(byte[] key) {
+        if (shape.keyType().equals(DataType.VARCHAR)) {
+            shape.addKey(key);
+            publish();
+        }
+    }
+
+    synchronized void widenCell(Cell cell) {
+        shape.addBinary(cell);
         publish();
     }
 

@@ -5,6 +5,7 @@ import com.github.benmanes.caffeine.cache.LoadingCache;
 import com.google.common.collect.ImmutableSortedSet;
 import com.google.common.collect.Maps;
 import io.sluice.api.Column;
+import io.sluice.api.Declaration;
 import io.sluice.api.Table;
 import io.sluice.api.scan.Constraint;
 import io.sluice.api.scan.QueryContext;
@@ -14,6 +15,7 @@ import io.sluice.api.scan.Split;
 import io.sluice.api.scan.SplitReader;
 import io.sluice.api.type.Binary;
 import io.sluice.api.type.DataType;
+import io.sluice.formats.Twins;
 import io.sluice.hbase.codec.RawCodec;
 import io.sluice.hbase.key.KeyLayout;
 import io.sluice.hbase.key.KeyPlanner;
@@ -33,6 +35,7 @@ import java.util.OptionalLong;
 import java.util.Set;
 import java.util.stream.Stream;
 import org.apache.hadoop.hbase.Cell;
+import org.apache.hadoop.hbase.CellUtil;
 
 /** A table with one row for each HBase row: the key's parts, then the newest value of each mapped cell. */
 final class RowTable implements Table {
@@ -82,6 +85,11 @@ final class RowTable implements Table {
     }
 
     @Override
+    public Map<String, Object> declaration() {
+        return Declaration.of(known.mapping().pinned(known.name(), facts.keyType(), cellColumns.values()));
+    }
+
+    @Override
     public Table withColumnsNamed(Set<String> identifiers) {
         Set<CellName> named = ImmutableSortedSet.copyOf(identifiers.stream()
                 .filter(name ->
@@ -119,6 +127,9 @@ final class RowTable implements Table {
 
     @Override
     public List<Split> splits(ScanRequest request, QueryContext context) {
+        if (known.discoversColumns()) {
+            Twins.warn(known.schema() + "." + known.name(), request.columns(), columns, context);
+        }
         Splitter splitter = new Splitter(known.statistics(), context.parallelism(), limit(request));
         var plan = KeyPlanner.plan(layout, request.constraint());
         return request.order().isEmpty() || !canOrderBy(request.order())
@@ -136,6 +147,7 @@ final class RowTable implements Table {
     public SplitReader open(Split split, ScanRequest request, QueryContext context) {
         Constraint constraint = request.constraint();
         RowDecoder decoder = decoder(request.columns(), constraint);
+        decoder.onMisfit(this::widen);
         // Whoever reads every discovered column expects every cell, so those that the sample missed must come to light.
         boolean everyCell = known.discoversColumns()
                 && !request.columns().isEmpty()
@@ -163,6 +175,22 @@ final class RowTable implements Table {
                 wanted,
                 column -> Objects.requireNonNull(cellColumns.get(column.name()), column.name()),
                 constraint);
+    }
+
+    /** Returns false for a column whose type is declared. */
+    private boolean widen(Column column, List<Cell> misfits) {
+        CellColumn mapped = cellColumns.get(column.name());
+        if (mapped == null ? known.mapping().key() != null : !known.discoversColumns() && column.isVisible()) {
+            return false;
+        }
+        if (mapped == null) {
+            known.widenKey(CellUtil.cloneRow(misfits.get(0)));
+        } else if (mapped.cell() == null) {
+            known.learn(misfits);
+        } else {
+            known.widenCell(misfits.get(0));
+        }
+        return true;
     }
 
     private void reportMissed(List<Cell> missed, QueryContext context) {

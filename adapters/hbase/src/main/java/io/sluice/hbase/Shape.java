@@ -37,6 +37,7 @@ final class Shape {
     }
 
     private final SortedMap<Binary, Family> families = new TreeMap<>();
+    private final Set<CellName> misfits = new HashSet<>();
     private boolean textKeys = true;
     private int rows;
 
@@ -74,13 +75,19 @@ final class Shape {
         }
     }
 
+    /** Remembers that a cell is not text, even in a family that has too many qualifiers to remember each. */
+    void addBinary(Cell cell) {
+        add(cell);
+        misfits.add(CellName.of(cell));
+    }
+
     DataType keyType() {
         return typeOf(textKeys);
     }
 
     /** The cells that have held something other than text. */
     Set<CellName> binaryCells() {
-        Set<CellName> cells = new HashSet<>();
+        Set<CellName> cells = new HashSet<>(misfits);
         families.forEach((name, family) -> family.qualifiers.forEach((qualifierName, qualifier) -> {
             if (!qualifier.text) {
                 cells.add(new CellName(name, qualifierName));

@@ -8,6 +8,9 @@ import io.sluice.hbase.key.Hash;
 import io.sluice.hbase.key.KeyLayout;
 import io.sluice.hbase.key.KeyPartMapping;
 import io.sluice.hbase.key.Salt;
+import io.sluice.hbase.scan.CellColumn;
+import io.sluice.hbase.scan.CellName;
+import java.util.Collection;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Set;
@@ -54,5 +57,28 @@ public record TableMapping(
 
     KeyLayout layout(DataType discoveredType) {
         return key == null ? KeyLayout.whole(discoveredType) : new KeyLayout(key, salt == null ? hash : salt);
+    }
+
+    /** With what was discovered in place of what is left out. */
+    TableMapping pinned(String sqlName, DataType keyType, Collection<CellColumn> discovered) {
+        return new TableMapping(
+                table == null ? sqlName : table,
+                key == null ? List.of(KeyPartMapping.of(KeyLayout.ROWKEY, keyType, null)) : key,
+                salt,
+                hash,
+                columns != null || discovered.isEmpty()
+                        ? columns
+                        : discovered.stream()
+                                .filter(found -> found.column().isVisible())
+                                .map(TableMapping::mappingOf)
+                                .toList());
+    }
+
+    private static ColumnMapping mappingOf(CellColumn found) {
+        Column column = found.column();
+        CellName cell = found.cell();
+        return cell == null
+                ? new ColumnMapping(column.name(), null, found.family().asText(), column.type(), null, null)
+                : ColumnMapping.of(column.name(), cell.escaped(), column.type(), null);
     }
 }

@@ -30,8 +30,6 @@ final class BatchDecoder {
     /** A NULL takes room too, so small records of a topic with many fields need shorter batches. */
     private static final int MAX_CELLS = 64 * Batch.TARGET_ROWS;
 
-    private record NewsKey(Topic topic) {}
-
     /** Some columns that one decoder fills from the key or from the value. */
     private record Part(Decoder decoder, boolean ofKey, List<Integer> columns) {}
 
@@ -215,13 +213,14 @@ final class BatchDecoder {
     /** A query for every column would otherwise leave out a field that no sample had, and say nothing. */
     private void warnOfNewColumns() {
         TopicTable now = table.topic.lastTable();
-        if (wantsEveryField && now != null && !now.columns().equals(table.columns())) {
-            var unused = context.pin(new NewsKey(table.topic), Boolean.class, () -> {
-                context.warn(
-                        "Topic '" + table.topic.name
-                                + "' has records that do not fit its columns, which have now been extended. Run the query again to see them");
-                return true;
-            });
+        if (now == null || now.columns().equals(table.columns())) {
+            return;
+        }
+        now.warnOfNames(columns, context);
+        if (wantsEveryField) {
+            context.warnOnce(
+                    "Topic '" + table.topic.name
+                            + "' has records that do not fit its columns, which have now been extended. Run the query again to see them");
         }
     }
 }

@@ -88,14 +88,17 @@ final class KafkaSource implements Source {
         var unused = look(name, true);
     }
 
+    private Topic newTopic(String tableName) {
+        TableConfiguration table = configuration.tables().getOrDefault(tableName, TableConfiguration.DEFAULT);
+        String topicName = requireNonNullElse(table.topic(), tableName);
+        return new Topic(cluster, topicName, table, new TopicFormats(topicName, table, registry));
+    }
+
     private Optional<Table> look(String name, boolean widely) {
         if (!topics.containsKey(name) && !tableNames().contains(name)) {
             return Optional.empty();
         }
-        TableConfiguration table = configuration.tables().getOrDefault(name, TableConfiguration.DEFAULT);
-        String topicName = requireNonNullElse(table.topic(), name);
-        Topic topic = topics.computeIfAbsent(
-                name, key -> new Topic(cluster, topicName, table, new TopicFormats(topicName, table, registry)));
+        Topic topic = topics.computeIfAbsent(name, this::newTopic);
         try {
             return Optional.of(widely ? topic.search() : topic.table());
         } catch (SluiceException e) {
@@ -125,9 +128,15 @@ final class KafkaSource implements Source {
 
     @Override
     public List<String> check() {
-        List<String> problems = new ArrayList<>(new ClusterCheck(cluster).run(declaredTopics, isShown));
-        if (registry != null) {
-            problems.addAll(registry.check());
+        ClusterCheck access = new ClusterCheck(cluster);
+        List<String> problems = new ArrayList<>(access.run(declaredTopics, isShown));
+        List<String> ofRegistry = registry == null ? List.of() : registry.check();
+        problems.addAll(ofRegistry);
+        for (String name : new TreeSet<>(configuration.tables().keySet())) {
+            Topic topic = newTopic(name);
+            if (ofRegistry.isEmpty() && access.canRead(topic.name)) {
+                problems.addAll(TableCheck.run(name, topic));
+            }
         }
         return problems;
     }

@@ -18,6 +18,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
+import java.util.TreeMap;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -83,6 +84,17 @@ final class Layout {
 
     @Nullable Metadata metadataOf(String columnName) {
         return metadata.get(columnName);
+    }
+
+    /** The columns of fields that have taken one of EFAK's names, with the part of a record that it would stand for. */
+    Map<String, Metadata> takenAliases() {
+        Map<String, Metadata> taken = new TreeMap<>();
+        for (Metadata part : Metadata.values()) {
+            fields.keySet().stream()
+                    .filter(name -> name.equalsIgnoreCase(part.alias))
+                    .forEach(name -> taken.put(name, part));
+        }
+        return taken;
     }
 
     /** What a constraint allows of one part of a record, under all of its names. */

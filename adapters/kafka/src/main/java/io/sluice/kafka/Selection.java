@@ -36,6 +36,17 @@ record Selection(Snapshot snapshot, SortedMap<Integer, List<OffsetRange>> partit
         return new Selection(snapshot, partitions);
     }
 
+    /** Any offset of the partitions whose bounds are not known. */
+    static Selection ofLeaderless(Snapshot snapshot) {
+        SortedMap<Integer, List<OffsetRange>> partitions = new TreeMap<>();
+        for (int partition = 0; partition < snapshot.partitions().size(); partition++) {
+            if (snapshot.partitions().get(partition).equals(Snapshot.Bounds.UNKNOWN)) {
+                partitions.put(partition, List.of(new OffsetRange(0, Long.MAX_VALUE)));
+            }
+        }
+        return new Selection(snapshot, partitions);
+    }
+
     /** The bytes of each key that a constraint allows, if it lists them and each has just one encoding. */
     static Optional<List<byte[]>> keysOf(Layout layout, Constraint constraint) {
         ValueSet keys = layout.valuesOf(Metadata.KEY, constraint);

@@ -84,7 +84,7 @@ final class SystemTables {
                 cluster.bounds(withLeaders(partitions), LISTING_PARTITIONS).iterator();
         List<List<@Nullable Object>> rows = new ArrayList<>();
         partitions.forEach((partition, info) -> {
-            Snapshot.Bounds bounds = hasLeader(info) ? allBounds.next() : null;
+            Snapshot.Bounds bounds = Cluster.hasLeader(info) ? allBounds.next() : null;
             rows.add(Arrays.<@Nullable Object>asList(
                     partition.topic(),
                     (long) partition.partition(),
@@ -173,12 +173,8 @@ final class SystemTables {
 
     private static List<TopicPartition> withLeaders(SortedMap<TopicPartition, TopicPartitionInfo> partitions) {
         return partitions.entrySet().stream()
-                .filter(entry -> hasLeader(entry.getValue()))
+                .filter(entry -> Cluster.hasLeader(entry.getValue()))
                 .map(Map.Entry::getKey)
                 .toList();
-    }
-
-    private static boolean hasLeader(TopicPartitionInfo info) {
-        return info.leader() != null && !info.leader().isEmpty();
     }
 }

@@ -158,7 +158,7 @@ final class Topic {
     }
 
     /** If an open transaction holds every record, its records give the columns for a query that reads past it. */
-    private Samples ends(Snapshot snapshot) {
+    Samples ends(Snapshot snapshot) {
         Samples committed = Samples.ofEnds(cluster, snapshot, false);
         return committed.isEmpty() && snapshot.partitions().stream().anyMatch(bounds -> bounds.heldBack() > 0)
                 ? Samples.ofEnds(cluster, snapshot, true)

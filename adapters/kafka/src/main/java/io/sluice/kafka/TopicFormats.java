@@ -164,7 +164,10 @@ final class TopicFormats {
             return current;
         }
         if (current instanceof RowFormat && (isKeyJson() || records.stream().allMatch(JsonFormat::isObject))) {
-            return current.learn(records);
+            RowFormat wider = (RowFormat) current.learn(records);
+            if (wider.fields().isComplete()) {
+                return wider;
+            }
         }
         return records.stream().allMatch(TextValues::looksLikeText) ? TEXT_KEY : BYTES_KEY;
     }

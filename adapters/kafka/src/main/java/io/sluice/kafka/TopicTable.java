@@ -12,10 +12,12 @@ import io.sluice.api.scan.QueryContext;
 import io.sluice.api.scan.ScanRequest;
 import io.sluice.api.scan.Split;
 import io.sluice.api.scan.SplitReader;
+import io.sluice.formats.Twins;
 import io.sluice.kafka.client.Cluster;
 import io.sluice.kafka.client.Snapshot;
 import io.sluice.kafka.client.TopicId;
 import java.util.List;
+import java.util.Map;
 import java.util.OptionalLong;
 import java.util.function.Supplier;
 import java.util.stream.IntStream;
@@ -26,6 +28,8 @@ final class TopicTable implements Table {
     private static final int MAX_WARNED_PARTITIONS = 10;
 
     private record SnapshotKey(Cluster cluster, String topic) {}
+
+    private record PartitionKey(Cluster cluster, String topic, int partition) {}
 
     final Topic topic;
     final TopicId topicId;
@@ -49,6 +53,11 @@ final class TopicTable implements Table {
     @Override
     public List<Column> columns() {
         return layout.columns;
+    }
+
+    @Override
+    public Map<String, Object> declaration() {
+        return Pinning.of(topic, layout);
     }
 
     @Override
@@ -78,8 +87,10 @@ final class TopicTable implements Table {
         if (constraint.isNone() || limit == 0) {
             return List.of();
         }
+        warnOfNames(request.columns(), context);
         Scan scan = new Scan(topic, context);
-        Selection log = withKeys(Selection.of(pin(context), context.readsUncommitted()), constraint);
+        Snapshot snapshot = awaitLeaders(pin(context), constraint, context);
+        Selection log = withKeys(Selection.of(snapshot, context.readsUncommitted()), constraint);
         TimeFilter times = timesOf(constraint);
         Selection wanted = withPositions(log, constraint).withTimes(times.ranges(), topic.cluster);
         if (onlyLatest) {
@@ -105,6 +116,26 @@ final class TopicTable implements Table {
                 new BatchDecoder(this, request.columns(), context),
                 timesOf(request.constraint()),
                 rowsOfASplit(request));
+    }
+
+    /** Warns of each column that is read whose name could mean another, since one record can bring that about. */
+    void warnOfNames(List<Column> read, QueryContext context) {
+        TableConfiguration declared = topic.configuration;
+        boolean declaresKey = declared.key() != null && declared.key().type() != null;
+        List<Column> inferred = read.stream()
+                .filter(column -> layout.metadataOf(column.name()) == Metadata.KEY
+                        ? !declaresKey
+                        : declared.columns().isEmpty())
+                .toList();
+        String subject = "Topic '" + topic.name + "'";
+        Twins.warn(subject, inferred, columns(), context);
+        layout.takenAliases().forEach((field, part) -> {
+            if (inferred.stream().anyMatch(column -> column.name().equalsIgnoreCase(field))) {
+                context.warnOnce(
+                        "%s has the field \"%s\", which takes the place of %s as EFAK's name for %s. Write %s for that, or declare the table's columns"
+                                .formatted(subject, field, part.alias, part.columnName(), part.columnName()));
+            }
+        });
     }
 
     /** A split's first rows are enough if any rows will do, or if those with the lowest offsets are wanted. */
@@ -141,18 +172,32 @@ final class TopicTable implements Table {
     }
 
     private Snapshot pin(QueryContext context) {
-        Snapshot snapshot = context.pin(new SnapshotKey(topic.cluster, topic.name), Snapshot.class, () -> {
-            Snapshot taken = topic.cluster.snapshot(topic.name);
-            if (!context.readsUncommitted()) {
-                warnOfOpenTransactions(taken, context);
-            }
-            return taken;
-        });
+        Snapshot snapshot = context.pin(
+                new SnapshotKey(topic.cluster, topic.name), Snapshot.class, () -> topic.cluster.snapshot(topic.name));
         if (!snapshot.topic().equals(topicId)
                 && !topic.renew(snapshot.topic()).columns().equals(columns())) {
             throw new SluiceException(
                     ErrorCode.DATA_LOST,
                     "Topic '" + topic.name + "' was deleted and made again with other columns. Run the query again");
+        }
+        return snapshot;
+    }
+
+    /** Adds the bounds of the partitions that had no leader, as far as the scan needs them. One may be elected soon. */
+    private Snapshot awaitLeaders(Snapshot snapshot, Constraint constraint, QueryContext context) {
+        Selection needed = withKeys(Selection.ofLeaderless(snapshot), constraint);
+        // The newest record of a key can be in any partition.
+        for (int partition : (onlyLatest ? needed : withPositions(needed, constraint))
+                .partitions()
+                .keySet()) {
+            Snapshot.Bounds bounds = context.pin(
+                    new PartitionKey(topic.cluster, topic.name, partition),
+                    Snapshot.Bounds.class,
+                    () -> topic.cluster.awaitLeader(topicId, partition));
+            snapshot = snapshot.with(partition, bounds);
+        }
+        if (!context.readsUncommitted()) {
+            warnOfOpenTransactions(snapshot, context);
         }
         return snapshot;
     }
@@ -165,7 +210,7 @@ final class TopicTable implements Table {
                         + snapshot.partitions().get(partition).stable())
                 .collect(joining(", "));
         if (!places.isEmpty()) {
-            context.warn(
+            context.warnOnce(
                     "An open transaction holds back records of topic '%s' (%s). See system.partitions, or SET isolation = 'read_uncommitted' to read past it"
                             .formatted(topic.name, places));
         }

@@ -1,5 +1,6 @@
 package io.sluice.api.scan;
 
+import java.util.List;
 import java.util.function.Supplier;
 
 /** One execution of a query, as a table sees it. Safe for the query's threads. */
@@ -17,6 +18,14 @@ public interface QueryContext {
     void countRead(long rows, long bytes);
 
     void warn(String message);
+
+    /** Warns, unless this execution already has in the same words. */
+    default void warnOnce(String message) {
+        var unused = pin(List.of(QueryContext.class, message), String.class, () -> {
+            warn(message);
+            return message;
+        });
+    }
 
     /** Throws if the query was cancelled or has ended. */
     void checkCancelled();

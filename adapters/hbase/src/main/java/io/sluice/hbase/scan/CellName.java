@@ -30,6 +30,13 @@ public record CellName(Binary family, Binary qualifier) implements Comparable<Ce
                 : new CellName(name.family, new Binary(Bytes.toBytesBinary(name.qualifier.asText())));
     }
 
+    /** The text that {@link #parseEscaped} reads as this name. */
+    public String escaped() {
+        return equals(parseEscaped(toString()))
+                ? toString()
+                : family.asText() + ":" + Bytes.toStringBinary(qualifier.bytes());
+    }
+
     public static CellName of(Cell cell) {
         return new CellName(new Binary(CellUtil.cloneFamily(cell)), new Binary(CellUtil.cloneQualifier(cell)));
     }

@@ -19,14 +19,20 @@ public final class Misfits {
     private final String table;
     private BitSet columns = new BitSet();
     private @Nullable String reason;
+    private boolean widened = true;
 
     public Misfits(String schema, String table) {
         this.schema = schema;
         this.table = table;
     }
 
-    /** Appends NULL in place of the column's value. */
-    public void add(int column, VectorBuilder builder, String why) {
+    /**
+     * Appends NULL in place of the column's value.
+     *
+     * @param isWidened whether the next query has a column that the value fits
+     */
+    public void add(int column, VectorBuilder builder, String why, boolean isWidened) {
+        widened &= isWidened;
         builder.appendNull();
         columns.set(column);
         reason = reason == null || reason.equals(why) ? why : reason + "; " + why;
@@ -39,9 +45,18 @@ public final class Misfits {
             return;
         }
         byte[] key = CellUtil.cloneRow(cell);
-        badRows.add(new BadRow(row, columns, why, () -> failure(key, why)));
+        boolean fitsNow = widened;
+        badRows.add(new BadRow(row, columns, why, () -> fitsNow ? outgrown(key, why) : failure(key, why)));
+        widened = true;
         columns = new BitSet();
         reason = null;
+    }
+
+    private SluiceException outgrown(byte[] key, String why) {
+        return new SluiceException(
+                ErrorCode.BAD_RECORD,
+                "In row '%s' of %s.%s, %s. The column has now been widened to VARBINARY, so run the query again."
+                        .formatted(shown(key), schema, table, why));
     }
 
     private SluiceException failure(byte[] key, String why) {

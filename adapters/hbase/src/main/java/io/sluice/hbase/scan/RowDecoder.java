@@ -18,6 +18,7 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import java.util.function.BiPredicate;
 import java.util.function.Consumer;
 import java.util.function.Function;
 import org.apache.hadoop.hbase.Cell;
@@ -53,6 +54,8 @@ public final class RowDecoder implements FeedReader.Decoder {
     private @Nullable String keyProblem;
     private @Nullable Consumer<List<Cell>> otherCellsListener;
     private final Map<CellName, Cell> otherCells = new HashMap<>();
+    private BiPredicate<Column, List<Cell>> misfitListener = (column, cells) -> false;
+    private final Map<Column, Boolean> widened = new HashMap<>();
 
     public RowDecoder(
             String schema,
@@ -94,6 +97,26 @@ public final class RowDecoder implements FeedReader.Decoder {
     /** Tells the listener of cells that no column reads, until it has heard of very many. */
     public void onOtherCells(Consumer<List<Cell>> listener) {
         otherCellsListener = listener;
+    }
+
+    /** Tells the listener of the first cells that do not fit each column. It says whether it has widened the column. */
+    public void onMisfit(BiPredicate<Column, List<Cell>> listener) {
+        misfitListener = listener;
+    }
+
+    private boolean widen(int index, Cell first) {
+        return widened.computeIfAbsent(
+                columns.get(index), column -> misfitListener.test(column, cellsOf(column, first)));
+    }
+
+    private List<Cell> cellsOf(Column column, Cell first) {
+        for (CellColumn mapped : cellColumns) {
+            if (mapped.column().name().equals(column.name())) {
+                int slot = row.slotOf(mapped);
+                return mapped.cell() == null ? row.family(slot) : List.of(Objects.requireNonNull(row.cell(slot)));
+            }
+        }
+        return List.of(first);
     }
 
     private ColumnReader keyReader(int index) {
@@ -227,7 +250,7 @@ public final class RowDecoder implements FeedReader.Decoder {
             for (int index = 0; index < readers.length; index++) {
                 String problem = readers[index].read(first, builders[index]);
                 if (problem != null) {
-                    misfits.add(index, builders[index], problem);
+                    misfits.add(index, builders[index], problem, widen(index, first));
                 }
             }
             misfits.endRow(size++, first, badRows);

@@ -2,12 +2,14 @@ package io.sluice.kafka.client;
 
 import static java.util.stream.Collectors.toMap;
 
+import com.google.common.collect.Lists;
 import com.google.common.util.concurrent.ThreadFactoryBuilder;
 import io.sluice.api.ErrorCode;
 import io.sluice.api.SluiceException;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.Collection;
+import java.util.Collections;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -28,12 +30,14 @@ import org.apache.kafka.clients.admin.OffsetSpec;
 import org.apache.kafka.clients.admin.TopicDescription;
 import org.apache.kafka.common.IsolationLevel;
 import org.apache.kafka.common.TopicPartition;
+import org.apache.kafka.common.TopicPartitionInfo;
+import org.apache.kafka.common.errors.TimeoutException;
 import org.apache.kafka.common.errors.UnsupportedVersionException;
 import org.jspecify.annotations.Nullable;
 
 /** One Kafka cluster, for all threads. It connects on first use. */
 public final class Cluster implements AutoCloseable {
-    private record Sighting(TopicId topic, int partitions, long nanos) {}
+    private record Sighting(TopicId topic, int partitions, List<Integer> led, long nanos) {}
 
     final ClientSettings settings;
     final Failures failures;
@@ -98,17 +102,50 @@ public final class Cluster implements AutoCloseable {
         Sighting sighting = new Sighting(
                 new TopicId(name, String.valueOf(description.topicId())),
                 description.partitions().size(),
+                description.partitions().stream()
+                        .filter(Cluster::hasLeader)
+                        .map(TopicPartitionInfo::partition)
+                        .toList(),
                 System.nanoTime());
         sightings.put(name, sighting);
         return sighting;
     }
 
+    public static boolean hasLeader(TopicPartitionInfo info) {
+        return info.leader() != null && !info.leader().isEmpty();
+    }
+
+    /** Waits for no partition that lacks a leader, unless all do. */
     public Snapshot snapshot(String name) {
         Sighting sighting = sight(name);
-        List<TopicPartition> partitions = IntStream.range(0, sighting.partitions)
-                .mapToObj(sighting.topic::partition)
-                .toList();
-        return new Snapshot(sighting.topic, bounds(partitions, reading(name)));
+        List<Snapshot.Bounds> all = new ArrayList<>(Collections.nCopies(sighting.partitions, Snapshot.Bounds.UNKNOWN));
+        List<Snapshot.Bounds> known = bounds(Lists.transform(sighting.led, sighting.topic::partition), reading(name));
+        for (int index = 0; index < known.size(); index++) {
+            all.set(sighting.led.get(index), known.get(index));
+        }
+        if (known.isEmpty()) {
+            for (int partition = 0; partition < all.size(); partition++) {
+                all.set(partition, awaitLeader(sighting.topic, partition));
+            }
+        }
+        return new Snapshot(sighting.topic, List.copyOf(all));
+    }
+
+    /** The bounds of a partition that had no leader, if it gets one within the timeout. */
+    public Snapshot.Bounds awaitLeader(TopicId topic, int partition) {
+        try {
+            return bounds(List.of(topic.partition(partition)), reading(topic.name()))
+                    .get(0);
+        } catch (SluiceException e) {
+            if (!(e.getCause() instanceof TimeoutException)) {
+                throw e;
+            }
+            throw new SluiceException(
+                    ErrorCode.SOURCE_UNAVAILABLE,
+                    "Cannot %s: partition %d has no leader. See system.partitions"
+                            .formatted(reading(topic.name()), partition),
+                    e);
+        }
     }
 
     public List<Snapshot.Bounds> bounds(List<TopicPartition> partitions, String action) {

@@ -8,6 +8,7 @@ import java.net.Socket;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.Collection;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
@@ -24,6 +25,7 @@ public final class ClusterCheck {
     private static final int MAX_NAMES = 10;
 
     private final Cluster cluster;
+    private final Set<String> readable = new HashSet<>();
 
     public ClusterCheck(Cluster cluster) {
         this.cluster = cluster;
@@ -48,6 +50,11 @@ public final class ClusterCheck {
         } catch (SluiceException e) {
             return List.of(e.getMessage() + ".");
         }
+    }
+
+    /** Whether {@link #run} found nothing in the way of reading the topic. */
+    public boolean canRead(String topic) {
+        return readable.contains(topic);
     }
 
     /** Asks a new consumer, whose first request goes to a bootstrap address. The admin client uses advertised ones. */
@@ -91,6 +98,8 @@ public final class ClusterCheck {
                                 cluster.await(call, Cluster.reading(name)).authorizedOperations();
                         if (allowed != null && !allowed.contains(AclOperation.READ)) {
                             unreadable.add(name);
+                        } else {
+                            readable.add(name);
                         }
                     } catch (SluiceException e) {
                         if (e.code() == ErrorCode.SOURCE_UNAVAILABLE) {

@@ -45,10 +45,17 @@ final class Failures {
             return refusal(prefix + "authentication with " + settings + " failed (" + rootMessage(cause) + ")", cause);
         }
         String problem = cause instanceof TimeoutException
-                ? " did not answer within %d ms. Is it running, and are the security properties right? 'sluice check' says more"
-                        .formatted(settings.timeout().toMillis())
+                ? " did not answer within %d ms. Is it running, and are the security properties right? %s says more"
+                        .formatted(settings.timeout().toMillis(), checkCommand())
                 : " failed (" + rootMessage(cause) + ")";
         return new SluiceException(ErrorCode.SOURCE_UNAVAILABLE, prefix + settings + problem, cause);
+    }
+
+    /** The flag takes no properties, so a cluster that needs some is checked through the file that has them. */
+    private String checkCommand() {
+        return settings.properties().isEmpty()
+                ? "'./sluice check --kafka " + settings.bootstrapServers().replace(" ", "") + "'"
+                : "'./sluice check --config FILE', with the gateway's file,";
     }
 
     SluiceException ofSetUp(RuntimeException thrown) {
