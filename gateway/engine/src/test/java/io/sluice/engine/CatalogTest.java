@@ -112,8 +112,8 @@ class CatalogTest {
     void theCatalogListsViews() {
         assertThat(rows(session, "SHOW TABLES FROM staff")).hasToString("[[emps], [managers], [names]]");
         assertThat(rows(session, "DESCRIBE staff.names")).hasToString("[[who, VARCHAR, data, ]]");
-        assertThat(text("SHOW CREATE TABLE elsewhere"))
-                .isEqualTo("CREATE VIEW \"down\".\"elsewhere\" AS SELECT who FROM staff.names");
+        assertThat(text("SHOW CREATE TABLE elsewhere")).isEqualTo("elsewhere: 'SELECT who FROM staff.names'");
+        assertThat(text("SHOW CREATE TABLE staff.emps")).startsWith("# This table takes no declaration");
     }
 
     @Test

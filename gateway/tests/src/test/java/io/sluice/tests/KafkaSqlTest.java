@@ -150,7 +150,16 @@ class KafkaSqlTest {
         assertThat(rows("SELECT SUM(v) FROM #")).containsExactly("1");
         KAFKA.produce(topic, "{\"v\":2.5,\"w\":\"x\"}");
         assertThat(rows("SELECT SUM(v), MAX(w) FROM #")).containsExactly("3.5,x");
-        assertThat(rows("SHOW CREATE TABLE #").get(0)).contains("{name: \"v\", type: \"DECIMAL(38,");
+        assertThat(rows("SHOW CREATE TABLE #")).anyMatch(line -> line.startsWith("    - {name: v, type: 'DECIMAL(38,"));
+    }
+
+    @Test
+    void theShellPrintsADeclarationThatCanBeCopied() throws Exception {
+        fill("a line");
+        ProcessBuilder shell = Commands.sluice(
+                List.of(), "sql", "--url", gateway.address().toString(), "-e", "SHOW CREATE TABLE " + topic);
+        assertThat(Commands.run(shell, "").out())
+                .isEqualTo("%1$s:\n  topic: %1$s\n  format: text\n  key: {format: text}\n".formatted(topic));
     }
 
     @Test

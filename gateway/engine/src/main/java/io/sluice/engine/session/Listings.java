@@ -1,6 +1,5 @@
 package io.sluice.engine.session;
 
-import com.fasterxml.jackson.core.io.JsonStringEncoder;
 import com.google.common.collect.Lists;
 import io.sluice.api.Column;
 import io.sluice.api.batch.Batch;
@@ -18,7 +17,6 @@ import java.util.Collections;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
-import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
 /** The results of SHOW and DESCRIBE, from the user's catalog. */
@@ -60,40 +58,18 @@ final class Listings {
         return column.isVisible() ? column.role().name().toLowerCase(Locale.ROOT) : "hidden";
     }
 
-    /** The data columns as SQL, and as the configuration file's list. */
+    /** The entry for the configuration file's {@code tables} or {@code views}. */
     static Plan definition(Relation relation) {
         if (relation instanceof FoundView view) {
-            return definition(
-                    "CREATE VIEW " + sqlName(view.schema()) + "." + sqlName(view.name()) + " AS " + view.sql(),
-                    "views:\n  " + yamlText(view.name()) + ": " + yamlText(view.sql()));
+            return text("yaml", YamlText.entry(view.name(), view.sql().strip()));
         }
         FoundTable found = (FoundTable) relation;
-        List<Column> columns = found.table().columns().stream()
-                .filter(column -> column.role() == Column.Role.DATA)
-                .toList();
-        String statement = columns.stream()
-                .map(column -> "  " + sqlName(column.name()) + " " + column.type())
-                .collect(Collectors.joining(
-                        ",\n",
-                        "CREATE TABLE " + sqlName(found.schema()) + "." + sqlName(found.name()) + " (\n",
-                        "\n)"));
-        String yaml = columns.stream()
-                .map(column -> "  - {name: " + yamlText(column.name()) + ", type: "
-                        + yamlText(column.type().toString()) + "}")
-                .collect(Collectors.joining("\n", "columns:\n", ""));
-        return definition(statement, yaml);
-    }
-
-    private static Plan definition(String statement, String yaml) {
-        return plan(List.of("create_table", "yaml"), List.of(List.of(statement, yaml)));
-    }
-
-    private static String sqlName(String name) {
-        return '"' + name.replace("\"", "\"\"") + '"';
-    }
-
-    private static String yamlText(String text) {
-        return '"' + new String(JsonStringEncoder.getInstance().quoteAsString(text)) + '"';
+        Map<String, Object> declaration = found.table().declaration();
+        return text(
+                "yaml",
+                declaration.isEmpty()
+                        ? "# This table takes no declaration. DESCRIBE lists its columns."
+                        : YamlText.entry(found.name(), declaration));
     }
 
     private static Plan plan(List<String> names, List<? extends List<?>> rows) {

@@ -40,15 +40,23 @@ final class TablePrinter implements RowPrinter {
     private final List<List<Cell>> held = new ArrayList<>();
     private boolean measured;
 
+    /** The lines of SHOW CREATE TABLE get no frame, so that they can be copied into a file. */
+    private final boolean bare;
+
     TablePrinter(Writer out, List<String> columns) {
         this.out = out;
         this.widths = new int[columns.size()];
+        this.bare = columns.equals(List.of("yaml"));
         held.add(columns.stream().map(Cell::of).toList());
     }
 
     @Override
     public void print(List<@Nullable Object> row) throws IOException {
         List<Cell> cells = row.stream().map(Cell::of).toList();
+        if (bare) {
+            out.write(cells.get(0).text() + "\n");
+            return;
+        }
         if (measured) {
             write(cells);
             return;
@@ -61,6 +69,9 @@ final class TablePrinter implements RowPrinter {
 
     @Override
     public void finish() throws IOException {
+        if (bare) {
+            return;
+        }
         if (!measured) {
             writeHeld();
         }
