@@ -29,6 +29,7 @@ final class KnownTable {
     private final String schema;
     private final String name;
     private final TableMapping mapping;
+    private final List<CellColumn> declared;
 
     private final AtomicBoolean refreshing = new AtomicBoolean();
 
@@ -43,6 +44,9 @@ final class KnownTable {
         this.schema = schema;
         this.name = name;
         this.mapping = mapping;
+        this.declared = mapping.columns() == null
+                ? List.of()
+                : mapping.columns().stream().map(ColumnMapping::toColumn).toList();
     }
 
     RemoteTable remote() {
@@ -114,14 +118,14 @@ final class KnownTable {
     }
 
     private void checkFamilies(List<Binary> families) {
-        for (ColumnMapping column : mapping.columns() == null ? List.<ColumnMapping>of() : mapping.columns()) {
-            Binary family = column.toColumn().family();
+        for (CellColumn column : declared) {
+            Binary family = column.family();
             if (!families.contains(family)) {
                 throw new SluiceException(
                         ErrorCode.INVALID_CONFIGURATION,
                         "The column %s of %s.%s is mapped to the family '%s', but %s has only %s"
                                 .formatted(
-                                        column.name(),
+                                        column.column().name(),
                                         schema,
                                         name,
                                         family.asText(),
@@ -172,9 +176,7 @@ final class KnownTable {
         KeyLayout layout = mapping.layout(shape.keyType());
         List<String> taken = new ArrayList<>(layout.names());
         taken.add(Column.ERROR.name());
-        List<CellColumn> columns = mapping.columns() == null
-                ? shape.columns(taken)
-                : mapping.columns().stream().map(ColumnMapping::toColumn).toList();
+        List<CellColumn> columns = discoversColumns() ? shape.columns(taken) : declared;
         RowTable latest = new RowTable(
                 this, layout, columns, new RowTable.Facts(shape.keyType(), shape.families(), shape.binaryCells()));
         RowTable known = table;

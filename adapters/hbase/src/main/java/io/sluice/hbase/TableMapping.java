@@ -78,7 +78,7 @@ public record TableMapping(
         Column column = found.column();
         CellName cell = found.cell();
         return cell == null
-                ? new ColumnMapping(column.name(), null, found.family().asText(), column.type(), null, null)
+                ? new ColumnMapping(column.name(), null, found.family().asText(), column.type(), null, null, null, null)
                 : ColumnMapping.of(column.name(), cell.escaped(), column.type(), null);
     }
 }

@@ -204,7 +204,9 @@ class FaultTest {
     void refusesAMapThatIsTooLarge() {
         String name = Tables.create(IntStream.range(0, 70).mapToObj(id -> row("a", "d:" + id, "x".repeat(1 << 20))));
         Table table = tables.mapped(
-                name, null, new ColumnMapping("all", null, "d", DataType.map(VARCHAR, VARCHAR), null, null));
+                name,
+                null,
+                new ColumnMapping("all", null, "d", DataType.map(VARCHAR, VARCHAR), null, null, null, null));
         assertFails(
                 ErrorCode.LIMIT_EXCEEDED,
                 "Row 'a' of hbase.mapped has more than 64 MB",

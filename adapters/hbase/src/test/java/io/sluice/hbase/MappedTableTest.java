@@ -38,7 +38,14 @@ class MappedTableTest extends TableConformance {
                 List.of(
                         ColumnMapping.of("level", "d:level", DataType.DOUBLE, Encoding.BINARY),
                         new ColumnMapping(
-                                "tags", null, "e", DataType.parse("MAP<VARCHAR, INTEGER>"), Encoding.TEXT, null)));
+                                "tags",
+                                null,
+                                "e",
+                                DataType.parse("MAP<VARCHAR, INTEGER>"),
+                                Encoding.TEXT,
+                                null,
+                                null,
+                                null)));
         return new Fixture(
                 Tables.connect(Map.of("readings", mapping)),
                 "readings",

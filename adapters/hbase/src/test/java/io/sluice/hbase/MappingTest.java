@@ -24,6 +24,9 @@ import io.sluice.hbase.codec.Encoding;
 import io.sluice.hbase.key.Hash;
 import io.sluice.hbase.key.KeyPartMapping;
 import io.sluice.hbase.key.Salt;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Map;
@@ -33,6 +36,7 @@ import org.apache.hadoop.hbase.util.Bytes;
 import org.assertj.core.api.ThrowableAssert.ThrowingCallable;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.extension.RegisterExtension;
+import org.junit.jupiter.api.io.TempDir;
 
 class MappingTest {
     private static final KeyPartMapping ID = KeyPartMapping.of("id", VARCHAR, null);
@@ -71,7 +75,7 @@ class MappingTest {
                 name,
                 List.of(new KeyPartMapping("n", INTEGER, Encoding.TEXT, null, "|", false), ID),
                 ColumnMapping.of("name", "d:name", VARCHAR, null),
-                new ColumnMapping("counts", null, "e", DataType.map(VARCHAR, BIGINT), Encoding.TEXT, null));
+                new ColumnMapping("counts", null, "e", DataType.map(VARCHAR, BIGINT), Encoding.TEXT, null, null, null));
 
         Batch batch = Scans.read(table, Scans.request(table, Constraint.ALL, "n", "name", "counts"), new TestContext());
         assertThat(Scans.rows(batch))
@@ -102,6 +106,41 @@ class MappingTest {
         Column zip = Scans.column(table, "address").withType(DataType.parse("ROW(zip INTEGER)"));
         assertThat(Scans.rows(table, ScanRequest.of(List.of(zip), where("rowkey", "a")), new TestContext()))
                 .containsExactly(List.of(List.of(8001L)));
+    }
+
+    @Test
+    void readsAvroAndProtobufDocumentsByTheirSchemaFiles(@TempDir Path directory) throws IOException {
+        Path avro = Files.writeString(directory.resolve("stop.avsc"), """
+                {"type":"record","name":"Stop","fields":[{"name":"name","type":"string"},{"name":"n","type":"int"}]}""");
+        Path number = Files.writeString(directory.resolve("number.txt"), "\"long\"");
+        Path proto = Files.writeString(directory.resolve("stop.proto"), """
+                syntax = "proto3"; message Other { int32 x = 1; } message Stop { string name = 1; int32 n = 2; }""");
+        Put good = cell(new Put(Bytes.toBytes("a")), "d:avro", Bytes.fromHex("0468690e"));
+        cell(cell(good, "d:proto", Bytes.fromHex("0a0268691007")), "e:x", Bytes.fromHex("0e"));
+        Put bad = cell(new Put(Bytes.toBytes("b")), "d:avro", Bytes.fromHex("0468"));
+        cell(cell(bad, "d:proto", Bytes.fromHex("0a0568")), "e:x", Bytes.fromHex("80"));
+        Table table = tables.mapped(
+                Tables.create(Stream.of(good, bad, row("c", "d:proto", ""))),
+                null,
+                new ColumnMapping("avro", "d:avro", null, null, null, null, avro, null),
+                new ColumnMapping("some", "d:avro", null, DataType.parse("ROW(n BIGINT)"), null, null, avro, null),
+                new ColumnMapping("proto", "d:proto", null, null, null, null, proto, "Stop"),
+                new ColumnMapping("numbers", null, "e", null, Encoding.AVRO, null, number, null));
+
+        ScanRequest request = Scans.request(table, Constraint.ALL, "avro", "some", "proto", "numbers");
+        Batch batch = Scans.read(table, request, new TestContext());
+        assertThat(Scans.rows(batch))
+                .containsExactly(
+                        List.of(List.of("hi", 7L), List.of(7L), List.of("hi", 7L), Map.of("x", 7L)),
+                        Arrays.asList(null, null, null, null),
+                        Arrays.asList(null, null, List.of("", 0L), null));
+        assertThat(batch.badRows())
+                .singleElement()
+                .satisfies(row -> assertThat(row.failure().get()).hasMessageContainingAll("'b'", "d:avro", "2 bytes"));
+
+        assertRefused("schema-file", () -> ColumnMapping.of("a", "d:a", VARCHAR, Encoding.AVRO));
+        assertRefused("give a ROW", () -> new ColumnMapping("a", "d:a", null, INTEGER, null, null, avro, null));
+        assertRefused("no such file", () -> new ColumnMapping("a", "d:a", null, null, null, null, directory, null));
     }
 
     @Test
@@ -146,8 +185,9 @@ class MappingTest {
     void refusesAMappingThatCannotBeRead() {
         assertRefused("'age': INTEGER needs an encoding", () -> ColumnMapping.of("age", "d:age", INTEGER, null));
         assertRefused("family:qualifier", () -> ColumnMapping.of("name", "name", VARCHAR, null));
-        assertRefused("needs a MAP", () -> new ColumnMapping("tags", null, "d", VARCHAR, null, null));
-        assertRefused("a length is only for", () -> new ColumnMapping("name", "d:n", null, VARCHAR, null, 3));
+        assertRefused("needs a MAP", () -> new ColumnMapping("tags", null, "d", VARCHAR, null, null, null, null));
+        assertRefused(
+                "a length is only for", () -> new ColumnMapping("name", "d:n", null, VARCHAR, null, 3, null, null));
         assertRefused("'a': only the last part", () -> key(KeyPartMapping.of("a", VARCHAR, null), ID));
         assertRefused(
                 "has 4 bytes, not 8", () -> key(new KeyPartMapping("a", INTEGER, Encoding.BINARY, 8, null, false)));

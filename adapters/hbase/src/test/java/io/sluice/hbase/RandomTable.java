@@ -99,7 +99,7 @@ final class RandomTable {
     TableMapping mapping(String table) {
         List<ColumnMapping> columns = cells.stream()
                 .map(cell -> new ColumnMapping(
-                        cell.name(), cellName(cell), null, cell.type(), cell.encoding(), cell.length()))
+                        cell.name(), cellName(cell), null, cell.type(), cell.encoding(), cell.length(), null, null))
                 .toList();
         return new TableMapping(table, key, salt, hash, columns);
     }

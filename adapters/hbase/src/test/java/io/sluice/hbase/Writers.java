@@ -46,7 +46,7 @@ final class Writers {
             case TEXT -> text(field, value, random).getBytes(UTF_8);
             case ORDERED -> ordered(field.type(), value, field.descending() ? Order.DESCENDING : Order.ASCENDING);
             case PHOENIX -> phoenix(field, value, random);
-            case JSON -> throw new IllegalArgumentException("A document is not a single value");
+            case JSON, AVRO, PROTOBUF -> throw new IllegalArgumentException("A document is not a single value");
         };
     }
 

@@ -6,13 +6,22 @@ import io.sluice.api.type.DataType;
 import io.sluice.formats.Decoder;
 import io.sluice.formats.Fault;
 import io.sluice.formats.Format;
-import io.sluice.formats.RowFormat;
+import io.sluice.formats.schema.OneColumnFormat;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
-/** A whole record in one cell, read as a ROW of the format's fields. */
-record DocumentCodec(DataType type, Format fields) implements Codec {
+/** A whole record in one cell, read as a ROW of the format's fields, or as its value if it is a single one. */
+public record DocumentCodec(Format record) implements Codec {
     private static final String NAME = "document";
+
+    @Override
+    public DataType type() {
+        return asOneColumn().columns().get(0).type();
+    }
+
+    private Format asOneColumn() {
+        return new OneColumnFormat(NAME, record);
+    }
 
     @Override
     public ValueDecoder decoder() {
@@ -24,7 +33,7 @@ record DocumentCodec(DataType type, Format fields) implements Codec {
             public @Nullable String decode(byte[] data, int start, int end, VectorBuilder builder) {
                 // Only the builder tells which of the fields the query needs.
                 if (decoder == null) {
-                    decoder = new RowFormat(NAME, fields).decoder(List.of(Column.of(NAME, builder.type())));
+                    decoder = asOneColumn().decoder(List.of(Column.of(NAME, builder.type())));
                 }
                 builders[0] = builder;
                 Fault fault = decoder.decode(data, start, end, builders);

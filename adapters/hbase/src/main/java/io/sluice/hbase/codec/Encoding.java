@@ -17,7 +17,10 @@ public enum Encoding {
     ORDERED,
     PHOENIX,
     /** An object, in a cell. */
-    JSON;
+    JSON,
+    /** A record in a cell, with nothing before its fields. So is {@link #PROTOBUF}. */
+    AVRO,
+    PROTOBUF;
 
     /** The encoding that was stated, which only text and bytes can leave out. */
     public static Encoding of(@Nullable Encoding stated, DataType type) {
@@ -32,6 +35,10 @@ public enum Encoding {
         return type.kind() == Kind.VARCHAR || type.kind() == Kind.VARBINARY;
     }
 
+    public boolean isDocument() {
+        return this == JSON || this == AVRO || this == PROTOBUF;
+    }
+
     /**
      * The codec of a type.
      *
@@ -40,7 +47,7 @@ public enum Encoding {
     public Codec codec(DataType type, @Nullable Integer length) {
         checkArgument(
                 this != JSON || type.kind() == Kind.ROW, "a JSON document needs a ROW of its fields, not %s", type);
-        checkArgument(this == JSON || !type.isNested(), "a single value cannot have the type %s", type);
+        checkArgument(isDocument() || !type.isNested(), "a single value cannot have the type %s", type);
         return switch (this) {
             case BINARY -> {
                 if (isBytes(type)) {
@@ -53,7 +60,9 @@ public enum Encoding {
             case TEXT -> isBytes(type) ? new RawCodec(type) : new TextCodec(type, TextCodec.Form.ANY, 0);
             case ORDERED -> new OrderedCodec(type);
             case PHOENIX -> new EmptyIsNull(phoenix(type, length));
-            case JSON -> new DocumentCodec(type, JsonFormat.declared(RowFormat.columnsOf(type)));
+            case JSON -> new DocumentCodec(JsonFormat.declared(RowFormat.columnsOf(type)));
+            case AVRO, PROTOBUF ->
+                throw new IllegalArgumentException("Avro and Protobuf need a cell with a schema-file");
         };
     }
 
