@@ -3,6 +3,7 @@ package io.sluice.bench;
 import java.sql.ResultSet;
 import java.sql.SQLException;
 import java.util.List;
+import java.util.LongSummaryStatistics;
 import java.util.stream.LongStream;
 import java.util.stream.Stream;
 
@@ -46,10 +47,22 @@ record Answer(long checksum, LongStream firstColumn, long rows) {
         return new Answer(checksum, first.build(), rows);
     }
 
-    /** The checksum of rows of {@code Long}, {@code Double}, {@code String} and {@code Boolean}. */
+    /** Of rows of {@code Long}, {@code Double}, {@code String} and {@code Boolean}, with no first column. */
+    static Answer of(Stream<List<Object>> rows) {
+        LongSummaryStatistics hashes = rows.mapToLong(Answer::hash).summaryStatistics();
+        return new Answer(hashes.getSum(), LongStream.empty(), hashes.getCount());
+    }
+
     static long checksum(Stream<List<Object>> rows) {
-        return rows.mapToLong(row -> row.stream().mapToLong(Object::hashCode).reduce(0, Answer::mix))
-                .sum();
+        return of(rows).checksum();
+    }
+
+    private static long hash(List<Object> row) {
+        long hash = 0;
+        for (Object value : row) {
+            hash = mix(hash, value.hashCode());
+        }
+        return hash;
     }
 
     private static long mix(long hash, long value) {

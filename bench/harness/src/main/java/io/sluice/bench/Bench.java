@@ -15,7 +15,8 @@ import picocli.CommandLine.Parameters;
 
 @Command(name = "sluice bench", description = "Load data into real stores, and time Sluice beside its peers.")
 public final class Bench implements Callable<Integer> {
-    private static final List<Workload> WORKLOADS = Stream.of(KafkaWorkloads.all(), FormatWorkloads.all())
+    private static final List<Workload> WORKLOADS = Stream.of(
+                    KafkaWorkloads.all(), FormatWorkloads.all(), HBaseWorkloads.all())
             .flatMap(List::stream)
             .toList();
 
@@ -55,7 +56,14 @@ public final class Bench implements Callable<Integer> {
 
     private List<Peer> peers(Stores stores) {
         Peer sluice = new SluicePeer(stores, sluiceOptions);
-        return sluiceOnly ? List.of(sluice) : List.of(sluice, new StockPeer(stores), new ConsumerPeer(stores));
+        return sluiceOnly
+                ? List.of(sluice)
+                : List.of(
+                        sluice,
+                        new StockPeer(stores),
+                        new ConsumerPeer(stores),
+                        new PhoenixPeer(stores),
+                        new HBaseClientPeer(stores));
     }
 
     @Override

@@ -9,7 +9,6 @@ import java.nio.file.Path;
 import java.sql.Connection;
 import java.sql.DriverManager;
 import java.sql.SQLException;
-import java.sql.Statement;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Objects;
@@ -22,7 +21,6 @@ final class JdbcServer implements AutoCloseable {
     private final Process process;
     private final String url;
     private final Connection connection;
-    private long runs;
 
     JdbcServer(ProcessBuilder command) {
         try {
@@ -71,17 +69,8 @@ final class JdbcServer implements AutoCloseable {
         return connection;
     }
 
-    /** Times what an application does: a new statement, the query, every cell, and the close. */
     Peer.Way way(String tuning, Workload workload, int fetchSize) {
-        return new Peer.Way(tuning, () -> {
-            long run = ++runs;
-            try (Statement statement = connection.createStatement()) {
-                statement.setFetchSize(fetchSize);
-                Answer answer =
-                        Answer.read(statement.executeQuery(workload.sql().apply(run)), workload.cells());
-                return () -> workload.isRight().test(run, answer);
-            }
-        });
+        return new JdbcWork(connection, workload, sql -> sql).way(tuning, fetchSize);
     }
 
     @Override

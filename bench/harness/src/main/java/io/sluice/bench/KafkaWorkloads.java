@@ -10,7 +10,6 @@ import static java.util.stream.Collectors.summarizingLong;
 import io.sluice.bench.Answer.Cell;
 import io.sluice.bench.Events.Event;
 import io.sluice.bench.Workload.Shape;
-import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;
 import java.util.LongSummaryStatistics;
@@ -103,13 +102,7 @@ final class KafkaWorkloads {
 
     private static Workload exact(
             String name, String title, Shape shape, String sql, List<Cell> cells, Supplier<Stream<List<Object>>> rows) {
-        List<List<Object>> expected = new ArrayList<>();
-        return new Workload(name, title, Events.JSON, shape, run -> sql, cells, (run, answer) -> {
-            if (expected.isEmpty()) {
-                rows.get().forEach(expected::add);
-            }
-            return answer.rows() == expected.size() && answer.checksum() == Answer.checksum(expected.stream());
-        });
+        return Workload.exact(name, title, Events.JSON, shape, sql, cells, rows);
     }
 
     /** Without an order, any records will do, as long as each is whole and comes once. */

@@ -9,7 +9,9 @@ import java.io.UncheckedIOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
+import java.util.LinkedHashSet;
 import java.util.List;
+import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
 /** The stores of one run. Each starts when a data set first needs it, so that an idle one takes no processor time. */
@@ -18,6 +20,7 @@ final class Stores implements AutoCloseable {
     private @Nullable HBaseSandbox hbase;
     private @Nullable RegistrySandbox registry;
     private final List<String> declaredTopics = new ArrayList<>();
+    private final Set<String> declaredTables = new LinkedHashSet<>();
 
     KafkaSandbox kafka() {
         if (kafka == null) {
@@ -28,7 +31,7 @@ final class Stores implements AutoCloseable {
 
     HBaseSandbox hbase() {
         if (hbase == null) {
-            hbase = HBaseSandbox.start(StoreOptions.DEFAULT);
+            hbase = HBaseSandbox.start(PhoenixPeer.installed());
         }
         return hbase;
     }
@@ -45,14 +48,26 @@ final class Stores implements AutoCloseable {
         declaredTopics.add(entry);
     }
 
+    /** Adds an entry, in YAML, to the tables of the HBase schema, and tells whether it is new. */
+    boolean declareTable(String entry) {
+        return declaredTables.add(entry);
+    }
+
     private Path configuration() {
-        String text =
-                "schemas:\n  kafka: {type: kafka, bootstrap-servers: '%s', schema-registry: {url: '%s'}, tables: {%s}}\n"
-                        .formatted(kafka().bootstrapServers(), registry().url(), String.join(", ", declaredTopics));
+        String text = "schemas:\n";
+        if (kafka != null) {
+            text += "  kafka: {type: kafka, bootstrap-servers: '%s', %stables: {%s}}\n"
+                    .formatted(
+                            kafka.bootstrapServers(),
+                            registry == null ? "" : "schema-registry: {url: '" + registry.url() + "'}, ",
+                            String.join(", ", declaredTopics));
+        }
+        if (hbase != null) {
+            text += "  hbase: {type: hbase, zookeeper: '%s', tables: {%s}}\n"
+                    .formatted(hbase.zookeeper(), String.join(", ", declaredTables));
+        }
         try {
-            return Files.writeString(
-                    JdbcServer.HOME.resolve("bench/harness/target/sluice.yaml"),
-                    hbase == null ? text : text + "  hbase: {type: hbase, zookeeper: '" + hbase.zookeeper() + "'}\n");
+            return Files.writeString(JdbcServer.HOME.resolve("bench/harness/target/sluice.yaml"), text);
         } catch (IOException failure) {
             throw new UncheckedIOException(failure);
         }
@@ -60,17 +75,9 @@ final class Stores implements AutoCloseable {
 
     /** The flags that point {@code sluice serve} at the stores that run. */
     List<String> flags() {
-        if (registry != null || !declaredTopics.isEmpty()) {
-            return List.of("--config", configuration().toString());
-        }
-        List<String> flags = new ArrayList<>();
-        if (kafka != null) {
-            flags.addAll(List.of("--kafka", kafka.bootstrapServers()));
-        }
-        if (hbase != null) {
-            flags.addAll(List.of("--hbase", hbase.zookeeper()));
-        }
-        return flags;
+        return registry == null && declaredTopics.isEmpty() && hbase == null
+                ? List.of("--kafka", kafka().bootstrapServers())
+                : List.of("--config", configuration().toString());
     }
 
     @Override
