@@ -108,15 +108,3 @@ Statement SluiceShow() :
         <CREATE> <TABLE> name = CompoundIdentifier() { return new Statement.ShowCreateTable(name.names); }
     )
 }
-
-void InfixCast(List<Object> list, ExprContext exprContext, Span s) :
-{
-    final SqlDataTypeSpec type;
-}
-{
-    <DOUBLE_COLON> { checkNonQueryExpression(exprContext); }
-    type = DataType() {
-        list.add(new SqlParserUtil.ToTreeListItem(SqlLibraryOperators.INFIX_CAST, s.pos()));
-        list.add(type);
-    }
-}

@@ -1,10 +1,15 @@
 package io.sluice.engine.dialect;
 
+import io.sluice.api.type.DataType;
+import java.util.Collection;
+import java.util.List;
+import java.util.Objects;
 import org.apache.calcite.rel.type.RelDataType;
 import org.apache.calcite.rel.type.RelDataTypeFactory;
 import org.apache.calcite.sql.SqlCall;
 import org.apache.calcite.sql.SqlCallBinding;
 import org.apache.calcite.sql.SqlFunction;
+import org.apache.calcite.sql.type.SqlTypeFamily;
 import org.apache.calcite.sql.type.SqlTypeName;
 import org.apache.calcite.sql.type.SqlTypeUtil;
 import org.apache.calcite.sql.validate.SqlValidator;
@@ -12,27 +17,81 @@ import org.apache.calcite.sql.validate.SqlValidatorScope;
 import org.apache.calcite.sql.validate.implicit.TypeCoercionImpl;
 import org.jspecify.annotations.Nullable;
 
-/** Implicit casts that lose no digit. */
+/** Implicit casts that lose no digit. Text that meets another type is cast to that type. */
 final class Coercion extends TypeCoercionImpl {
     Coercion(RelDataTypeFactory factory, SqlValidator validator) {
         super(factory, validator);
+    }
+
+    /** The nullable type in which values of all these types compare, if there is one. */
+    static @Nullable RelDataType commonType(Collection<RelDataType> types) {
+        List<RelDataType> others = types.stream()
+                .filter(type -> !Types.isUntyped(type) && !SqlTypeUtil.isCharacter(type))
+                .toList();
+        if (others.isEmpty()) {
+            return Types.toCalcite(DataType.VARCHAR);
+        }
+        if (others.stream().map(Coercion::family).distinct().count() > 1) {
+            return null;
+        }
+        RelDataTypeFactory factory = SluiceTypeFactory.INSTANCE;
+        RelDataType common = others.stream()
+                .filter(SqlTypeUtil::isTimestamp)
+                .findAny()
+                .orElseGet(() -> factory.leastRestrictive(others));
+        if (common == null) {
+            return null;
+        }
+        if (types.stream().anyMatch(SqlTypeUtil::isCharacter)) {
+            if (!SqlTypeUtil.isAtomic(common) && !SqlTypeUtil.isInterval(common)) {
+                return null;
+            }
+            // In "text > 9" the text can have a fraction. Text that meets a BIGINT is nearly always an id, and stays
+            // quick.
+            if (SqlTypeUtil.isExactNumeric(common) && common.getSqlTypeName() != SqlTypeName.BIGINT) {
+                return Types.toCalcite(Types.ANY_DECIMAL);
+            }
+        }
+        return factory.createTypeWithNullability(common, true);
+    }
+
+    private static Object family(RelDataType type) {
+        return SqlTypeUtil.isDate(type)
+                ? SqlTypeFamily.TIMESTAMP
+                : Objects.requireNonNullElse(type.getSqlTypeName().getFamily(), type.getSqlTypeName());
     }
 
     @Override
     public @Nullable RelDataType commonTypeForBinaryComparison(
             @Nullable RelDataType left, @Nullable RelDataType right) {
         RelDataType common = super.commonTypeForBinaryComparison(left, right);
-        if (common == null || left == null || right == null || left.getSqlTypeName() == right.getSqlTypeName()) {
-            return common;
+        return common == null
+                        || left == null
+                        || right == null
+                        || left.getSqlTypeName() == right.getSqlTypeName()
+                        || SqlTypeUtil.isBinary(left)
+                        || SqlTypeUtil.isBinary(right)
+                ? common
+                : withNulls(commonType(List.of(left, right)), left, right);
+    }
+
+    /** The type of a CASE or a UNION. As in PostgreSQL, text that meets an integer must be one. */
+    @Override
+    public @Nullable RelDataType getWiderTypeForTwo(
+            @Nullable RelDataType left, @Nullable RelDataType right, boolean promotesToText) {
+        if (left == null
+                || right == null
+                || Types.isUntyped(left)
+                || Types.isUntyped(right)
+                || SqlTypeUtil.isCharacter(left) == SqlTypeUtil.isCharacter(right)) {
+            return super.getWiderTypeForTwo(left, right, false);
         }
-        if (SqlTypeUtil.isApproximateNumeric(common)) {
-            return factory.createTypeWithNullability(factory.createSqlType(SqlTypeName.DOUBLE), common.isNullable());
-        }
-        // In "text > 9" the text can have a fraction. Text that meets a BIGINT is nearly always an id, and stays quick.
-        boolean hasText = SqlTypeUtil.isCharacter(left) || SqlTypeUtil.isCharacter(right);
-        return hasText && SqlTypeUtil.isExactNumeric(common) && common.getSqlTypeName() != SqlTypeName.BIGINT
-                ? factory.createTypeWithNullability(Types.toCalcite(Types.ANY_DECIMAL), common.isNullable())
-                : common;
+        RelDataType other = SqlTypeUtil.isCharacter(left) ? right : left;
+        return withNulls(SqlTypeUtil.isIntType(other) ? other : commonType(List.of(left, right)), left, right);
+    }
+
+    private @Nullable RelDataType withNulls(@Nullable RelDataType type, RelDataType left, RelDataType right) {
+        return type == null ? null : factory.createTypeWithNullability(type, left.isNullable() || right.isNullable());
     }
 
     @Override

@@ -38,6 +38,11 @@ public final class Conformance extends SqlDelegatingConformance {
     }
 
     @Override
+    public boolean allowExplicitRowValueConstructor() {
+        return true;
+    }
+
+    @Override
     public boolean allowExtendedTrim() {
         return true;
     }

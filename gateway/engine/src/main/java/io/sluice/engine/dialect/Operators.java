@@ -1,196 +1,175 @@
 package io.sluice.engine.dialect;
 
-import static org.apache.calcite.sql.type.SqlTypeFamily.ARRAY;
-import static org.apache.calcite.sql.type.SqlTypeFamily.CHARACTER;
-import static org.apache.calcite.sql.type.SqlTypeFamily.DATETIME;
-import static org.apache.calcite.sql.type.SqlTypeFamily.INTEGER;
-
 import io.sluice.api.type.DataType;
-import io.sluice.engine.function.Headers;
-import io.sluice.engine.function.JsonText;
-import io.sluice.engine.function.Numbers;
-import io.sluice.engine.function.Scalar;
-import io.sluice.engine.function.Texts;
-import io.sluice.engine.function.Times;
-import java.math.RoundingMode;
+import io.sluice.engine.library.Library;
 import java.util.List;
+import java.util.Locale;
+import java.util.Map;
 import java.util.Set;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
 import org.apache.calcite.rel.type.RelDataType;
 import org.apache.calcite.sql.SqlBasicFunction;
+import org.apache.calcite.sql.SqlFunction;
 import org.apache.calcite.sql.SqlFunctionCategory;
 import org.apache.calcite.sql.SqlIdentifier;
-import org.apache.calcite.sql.SqlKind;
 import org.apache.calcite.sql.SqlOperator;
 import org.apache.calcite.sql.SqlOperatorBinding;
 import org.apache.calcite.sql.SqlOperatorTable;
 import org.apache.calcite.sql.SqlSyntax;
+import org.apache.calcite.sql.SqlUnresolvedFunction;
 import org.apache.calcite.sql.fun.SqlLibraryOperators;
 import org.apache.calcite.sql.fun.SqlStdOperatorTable;
 import org.apache.calcite.sql.type.OperandTypes;
 import org.apache.calcite.sql.type.ReturnTypes;
-import org.apache.calcite.sql.type.SqlOperandTypeChecker;
-import org.apache.calcite.sql.type.SqlTypeFamily;
+import org.apache.calcite.sql.type.SqlReturnTypeInference;
 import org.apache.calcite.sql.type.SqlTypeUtil;
-import org.apache.calcite.sql.util.ChainedSqlOperatorTable;
-import org.apache.calcite.sql.util.SqlOperatorTables;
 import org.apache.calcite.sql.validate.SqlNameMatcher;
-import org.apache.calcite.sql.validate.SqlNameMatchers;
 import org.apache.calcite.sql2rel.SqlRexConvertletTable;
-import org.apache.calcite.sql2rel.StandardConvertletTable;
 import org.jspecify.annotations.Nullable;
 
 /**
- * The functions that a query can call: the standard's, and a list of others. No library is taken whole, since some of
- * their functions parse XML or geometry from the user.
+ * All that a query can call: Sluice's library, and those of Calcite's operators that are listed here. Nothing of
+ * Calcite's is taken whole, since some of it is wrong for our users, and some parses XML or geometry from them.
  */
 public final class Operators {
-    private static final SqlOperator NOW = SqlBasicFunction.create("NOW", ReturnTypes.TIMESTAMP, OperandTypes.NILADIC)
-            .withDynamic(true);
-
-    public static final SqlOperator JSON =
-            text("JSON", a -> JsonText.field((String) a[0], (String) a[1]), CHARACTER, CHARACTER);
-
-    static final SqlOperator ROUND_SECONDS = new ScalarFunction(
-            "$ROUND_SECONDS",
-            ReturnTypes.ARG0,
-            OperandTypes.family(DATETIME, INTEGER),
-            arguments -> Times.roundSeconds((Long) arguments[0], (Long) arguments[1]));
-
-    private static final SqlOperator TO_DECIMAL =
-            SqlBasicFunction.create("$DECIMAL", Operators::decimalOf, OperandTypes.ANY);
-    private static final SqlOperator TRY_DECIMAL =
-            SqlBasicFunction.create("$TRY_DECIMAL", Operators::decimalOf, OperandTypes.ANY);
-
-    /** Makes a date a timestamp, and leaves any other value alone. */
-    static final SqlOperator WITH_TIME = SqlBasicFunction.create("$WITH_TIME", Operators::withTime, OperandTypes.ANY);
+    /** The name of the session's time zone. */
+    static final SqlOperator CURRENT_TIMEZONE = niladic("CURRENT_TIMEZONE", ReturnTypes.VARCHAR);
 
     /** These are casts to a type that depends on their argument's. */
-    private static final Set<SqlOperator> CASTS = Set.of(TO_DECIMAL, TRY_DECIMAL, WITH_TIME);
+    static final SqlOperator TO_DECIMAL = SqlBasicFunction.create("$DECIMAL", Operators::decimalOf, OperandTypes.ANY);
 
-    /** A function here takes the place of Calcite's of the same name. */
-    private static final List<SqlOperator> OWN = List.of(
-            NOW,
-            WITH_TIME,
-            rounding("ROUND", RoundingMode.HALF_UP),
-            rounding("TRUNCATE", RoundingMode.DOWN),
-            rounding("TRUNC", RoundingMode.DOWN),
-            ROUND_SECONDS,
+    static final SqlOperator TRY_DECIMAL =
+            SqlBasicFunction.create("$TRY_DECIMAL", Operators::decimalOf, OperandTypes.ANY);
+
+    private static final Map<String, Overloads> LIBRARY = Library.all().entrySet().stream()
+            .collect(Collectors.toUnmodifiableMap(
+                    Map.Entry::getKey, entry -> new Overloads(entry.getKey(), entry.getValue())));
+
+    private static final List<SqlOperator> SCALARS = List.of(
+            niladic("NOW", ReturnTypes.TIMESTAMP),
+            CURRENT_TIMEZONE,
             TO_DECIMAL,
             TRY_DECIMAL,
-            text("HEADER", a -> Headers.last((List<?>) a[0], (String) a[1]), ARRAY, CHARACTER),
-            JSON,
-            text("JSONS", a -> JsonText.fieldOfEach((String) a[0], (String) a[1]), CHARACTER, CHARACTER),
-            text("LEFT", a -> Texts.left((String) a[0], (Long) a[1]), CHARACTER, INTEGER),
-            text("RIGHT", a -> Texts.right((String) a[0], (Long) a[1]), CHARACTER, INTEGER),
-            new ScalarFunction("SUBSTR", ReturnTypes.ARG0_NULLABLE, substringOperands(), Texts::substring));
+            SqlLibraryOperators.DIFFERENCE,
+            SqlLibraryOperators.ENDS_WITH,
+            SqlLibraryOperators.IFNULL,
+            SqlLibraryOperators.MD5,
+            SqlLibraryOperators.REVERSE,
+            SqlLibraryOperators.SOUNDEX,
+            SqlLibraryOperators.STARTS_WITH,
+            SqlLibraryOperators.TRY_CAST);
 
-    private static final List<SqlOperator> FROM_LIBRARIES = List.of(
+    private static final List<SqlOperator> AGGREGATES = List.of(
             SqlLibraryOperators.ARRAY_AGG,
             SqlLibraryOperators.BOOL_AND,
             SqlLibraryOperators.BOOL_OR,
-            SqlLibraryOperators.CONCAT_FUNCTION_WITH_NULL,
-            SqlLibraryOperators.ENDS_WITH,
-            SqlLibraryOperators.GREATEST_PG,
-            SqlLibraryOperators.IFNULL,
-            SqlLibraryOperators.ILIKE,
-            SqlLibraryOperators.LEAST_PG,
-            SqlLibraryOperators.LENGTH,
-            SqlLibraryOperators.LTRIM,
             SqlLibraryOperators.MAX_BY,
-            SqlLibraryOperators.MD5,
             SqlLibraryOperators.MIN_BY,
-            SqlLibraryOperators.NOT_ILIKE,
-            SqlLibraryOperators.REVERSE,
-            SqlLibraryOperators.RTRIM,
-            SqlLibraryOperators.SPLIT_PART,
-            SqlLibraryOperators.STARTS_WITH,
-            SqlLibraryOperators.STRING_AGG,
-            SqlLibraryOperators.TIMESTAMP_MILLIS,
-            SqlLibraryOperators.TIMESTAMP_SECONDS,
-            SqlLibraryOperators.TO_HEX,
-            SqlLibraryOperators.TRY_CAST,
-            SqlLibraryOperators.UNIX_MILLIS,
-            SqlLibraryOperators.UNIX_SECONDS);
+            SqlLibraryOperators.STRING_AGG);
 
-    static final SqlOperatorTable TABLE =
-            new ChainedSqlOperatorTable(List.of(
-                    SqlOperatorTables.of(OWN),
-                    SqlOperatorTables.of(AggregateFunctions.ALL),
-                    SqlStdOperatorTable.instance(),
-                    SqlOperatorTables.of(FROM_LIBRARIES))) {
-                @Override
-                public void lookupOperatorOverloads(
-                        SqlIdentifier name,
-                        @Nullable SqlFunctionCategory category,
-                        SqlSyntax syntax,
-                        List<SqlOperator> found,
-                        SqlNameMatcher matcher) {
-                    int before = found.size();
-                    for (int table = 0; table < tableList.size() && found.size() == before; table++) {
-                        tableList
-                                .get(table)
-                                .lookupOperatorOverloads(
-                                        name, category, syntax, found, SqlNameMatchers.withCaseSensitive(false));
-                    }
-                }
-            };
+    /** Functions of Calcite's standard table. */
+    private static final Set<String> STANDARD = words("""
+            CAST COALESCE NULLIF MOD SIN COS TAN ATAN ATAN2 CBRT DEGREES RADIANS
+            CURRENT_DATE CURRENT_TIME CURRENT_TIMESTAMP LOCALTIME LOCALTIMESTAMP
+            CURRENT_CATALOG CURRENT_SCHEMA CURRENT_USER SESSION_USER USER
+            COUNT SUM AVG MIN MAX ANY_VALUE ARG_MIN ARG_MAX EVERY LISTAGG BIT_AND BIT_OR BIT_XOR
+            VAR_POP VAR_SAMP VARIANCE STDDEV STDDEV_POP STDDEV_SAMP MODE GROUPING
+            ROW_NUMBER RANK DENSE_RANK PERCENT_RANK CUME_DIST NTILE LAG LEAD FIRST_VALUE LAST_VALUE NTH_VALUE
+            """);
+
+    /** The kinds of clauses, and of operators that are not written as functions. */
+    private static final Set<String> SYNTAX = words("""
+            SELECT WITH WITH_ITEM VALUES EXPLICIT_TABLE UNION INTERSECT EXCEPT ORDER_BY AS JOIN LATERAL
+            UNNEST COLLECTION_TABLE TABLESAMPLE PIVOT UNPIVOT GROUPING_SETS ROLLUP CUBE GROUP_BY_DISTINCT
+            DESCENDING NULLS_FIRST NULLS_LAST OVER WINDOW PRECEDING FOLLOWING FILTER WITHIN_GROUP
+            IGNORE_NULLS RESPECT_NULLS AND OR NOT CASE EXISTS IN NOT_IN SOME ALL BETWEEN LIKE
+            EQUALS NOT_EQUALS LESS_THAN LESS_THAN_OR_EQUAL GREATER_THAN GREATER_THAN_OR_EQUAL
+            IS_DISTINCT_FROM IS_NOT_DISTINCT_FROM IS_NULL IS_NOT_NULL IS_TRUE IS_NOT_TRUE IS_FALSE IS_NOT_FALSE
+            PLUS MINUS TIMES DIVIDE MOD PLUS_PREFIX MINUS_PREFIX
+            ROW DOT ITEM ARRAY_VALUE_CONSTRUCTOR ARRAY_QUERY_CONSTRUCTOR MAP_VALUE_CONSTRUCTOR
+            """);
+
+    private static final List<SqlOperator> ALLOWED = Stream.of(
+                    LIBRARY.values().stream(),
+                    SCALARS.stream(),
+                    AGGREGATES.stream(),
+                    AggregateFunctions.ALL.stream(),
+                    Stream.of(SqlLibraryOperators.ILIKE, SqlLibraryOperators.NOT_ILIKE),
+                    SqlStdOperatorTable.instance().getOperatorList().stream()
+                            .filter(operator ->
+                                    !(operator instanceof SqlFunction) || STANDARD.contains(operator.getName())))
+            .<SqlOperator>flatMap(operators -> operators)
+            .toList();
+
+    private static final Map<String, List<SqlOperator>> BY_NAME = ALLOWED.stream()
+            .collect(Collectors.groupingBy(operator -> operator.getName().toUpperCase(Locale.ROOT)));
+
+    static final SqlOperatorTable TABLE = new SqlOperatorTable() {
+        @Override
+        public void lookupOperatorOverloads(
+                SqlIdentifier name,
+                @Nullable SqlFunctionCategory category,
+                SqlSyntax syntax,
+                List<SqlOperator> found,
+                SqlNameMatcher matcher) {
+            if (name.isSimple()) {
+                BY_NAME.getOrDefault(name.getSimple().toUpperCase(Locale.ROOT), List.of()).stream()
+                        .filter(operator -> syntax == SqlSyntax.FUNCTION
+                                ? operator instanceof SqlFunction
+                                : operator.getSyntax() == syntax)
+                        .forEach(found::add);
+            }
+        }
+
+        @Override
+        public List<SqlOperator> getOperatorList() {
+            return ALLOWED;
+        }
+    };
 
     /** Turns calls into expressions. */
-    public static final SqlRexConvertletTable CONVERTLETS = node -> CASTS.contains(node.getOperator())
-            ? (context, call) -> context.getRexBuilder()
-                    .makeAbstractCast(
-                            context.getValidator().getValidatedNodeType(call),
-                            context.convertExpression(call.operand(0)),
-                            call.getOperator().equals(TRY_DECIMAL))
-            : StandardConvertletTable.INSTANCE.get(node);
+    public static final SqlRexConvertletTable CONVERTLETS = new Convertlets();
 
     private Operators() {}
 
-    /** The cast to a DECIMAL with no stated digits, which keeps those of its argument. */
-    static SqlOperator toDecimal(SqlKind cast) {
-        return cast == SqlKind.SAFE_CAST ? TRY_DECIMAL : TO_DECIMAL;
+    /** The names of the functions that a query can call. */
+    public static List<String> functionNames() {
+        return ALLOWED.stream()
+                .filter(operator -> operator instanceof SqlFunction)
+                .map(SqlOperator::getName)
+                .filter(name -> Character.isLetter(name.charAt(0)))
+                .distinct()
+                .sorted()
+                .toList();
     }
 
+    static @Nullable Overloads inLibrary(String name) {
+        return LIBRARY.get(name);
+    }
+
+    /** Whether an operator that the grammar has made can be used. The validator looks up those that are only named. */
+    static boolean allows(SqlOperator operator) {
+        return operator instanceof SqlFunction
+                ? operator instanceof SqlUnresolvedFunction || ALLOWED.contains(operator)
+                : SYNTAX.contains(operator.getKind().name())
+                        && !operator.getName().matches(".*(MULTISET|OFFSET|ORDINAL$).*");
+    }
+
+    private static Set<String> words(String text) {
+        return Set.of(text.strip().split("\\s+"));
+    }
+
+    private static SqlOperator niladic(String name, SqlReturnTypeInference type) {
+        return SqlBasicFunction.create(name, type, OperandTypes.NILADIC).withDynamic(true);
+    }
+
+    /** A DECIMAL with no stated digits keeps those of its argument. */
     private static RelDataType decimalOf(SqlOperatorBinding call) {
         RelDataType argument = call.getOperandType(0);
         return Types.toCalcite(
                 SqlTypeUtil.isExactNumeric(argument)
                         ? DataType.decimal(argument.getPrecision(), argument.getScale())
                         : Types.ANY_DECIMAL);
-    }
-
-    private static RelDataType withTime(SqlOperatorBinding call) {
-        RelDataType argument = call.getOperandType(0);
-        return SqlTypeUtil.isDate(argument) ? Types.toCalcite(DataType.TIMESTAMP) : argument;
-    }
-
-    private static SqlOperator rounding(String name, RoundingMode mode) {
-        return new ScalarFunction(
-                name,
-                Operators::rounded,
-                OperandTypes.NUMERIC.or(OperandTypes.NUMERIC_INTEGER),
-                arguments -> Numbers.round(arguments[0], arguments.length > 1 ? (Long) arguments[1] : 0, mode));
-    }
-
-    /** A decimal keeps the digits that it is rounded to, and gains one for a carry. */
-    private static RelDataType rounded(SqlOperatorBinding call) {
-        DataType type = Types.of(call.getOperandType(0));
-        if (type.kind() != DataType.Kind.DECIMAL) {
-            return Types.toCalcite(type.isInteger() ? type : DataType.DOUBLE);
-        }
-        Integer digits = call.getOperandCount() == 1
-                ? Integer.valueOf(0)
-                : call.isOperandLiteral(1, false) ? call.getOperandLiteralValue(1, Integer.class) : null;
-        int scale = digits == null ? type.scale() : Math.max(0, Math.min(type.scale(), digits));
-        return Types.toCalcite(DataType.decimal(
-                Math.min(DataType.MAX_DECIMAL_PRECISION, type.precision() - type.scale() + 1 + scale), scale));
-    }
-
-    private static SqlOperandTypeChecker substringOperands() {
-        return OperandTypes.family(List.of(CHARACTER, INTEGER, INTEGER), index -> index == 2);
-    }
-
-    private static SqlOperator text(String name, Scalar code, SqlTypeFamily... operands) {
-        return new ScalarFunction(name, ReturnTypes.VARCHAR_FORCE_NULLABLE, OperandTypes.family(operands), code);
     }
 }

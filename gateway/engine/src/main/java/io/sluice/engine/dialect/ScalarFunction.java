@@ -1,22 +1,47 @@
 package io.sluice.engine.dialect;
 
-import io.sluice.engine.function.Scalar;
+import io.sluice.engine.library.Signature;
+import org.apache.calcite.rel.type.RelDataType;
+import org.apache.calcite.sql.SqlCall;
 import org.apache.calcite.sql.SqlFunction;
 import org.apache.calcite.sql.SqlFunctionCategory;
 import org.apache.calcite.sql.SqlKind;
-import org.apache.calcite.sql.type.SqlOperandTypeChecker;
-import org.apache.calcite.sql.type.SqlReturnTypeInference;
+import org.apache.calcite.sql.SqlSyntax;
+import org.apache.calcite.sql.SqlWriter;
+import org.apache.calcite.sql.type.OperandTypes;
+import org.apache.calcite.sql.type.ReturnTypes;
 
-/** A function that Sluice defines, with its code. It is NULL if any argument is. */
+/** A call of the library, once its form is chosen and its arguments are cast. */
 public final class ScalarFunction extends SqlFunction {
-    private final Scalar code;
+    private final Signature signature;
 
-    ScalarFunction(String name, SqlReturnTypeInference result, SqlOperandTypeChecker operands, Scalar code) {
-        super(name, SqlKind.OTHER_FUNCTION, result, null, operands, SqlFunctionCategory.SYSTEM);
-        this.code = code;
+    ScalarFunction(Signature signature, RelDataType result) {
+        super(
+                signature.name(),
+                SqlKind.OTHER_FUNCTION,
+                ReturnTypes.explicit(result),
+                null,
+                OperandTypes.VARIADIC,
+                SqlFunctionCategory.SYSTEM);
+        this.signature = signature;
     }
 
-    public Scalar code() {
-        return code;
+    public Signature signature() {
+        return signature;
+    }
+
+    @Override
+    public boolean isDeterministic() {
+        return !getName().equals("RANDOM");
+    }
+
+    @Override
+    public SqlSyntax getSyntax() {
+        return Overloads.isSymbol(getName()) ? SqlSyntax.BINARY : SqlSyntax.FUNCTION;
+    }
+
+    @Override
+    public void unparse(SqlWriter writer, SqlCall call, int leftPrecedence, int rightPrecedence) {
+        Overloads.write(writer, call);
     }
 }

@@ -4,10 +4,14 @@ import io.sluice.engine.execution.Planning;
 import java.lang.reflect.Type;
 import java.nio.charset.Charset;
 import java.nio.charset.StandardCharsets;
+import java.util.List;
 import org.apache.calcite.jdbc.JavaTypeFactoryImpl;
 import org.apache.calcite.rel.type.RelDataType;
 import org.apache.calcite.sql.SqlCollation;
+import org.apache.calcite.sql.type.SqlTypeMappingRule;
 import org.apache.calcite.sql.type.SqlTypeName;
+import org.apache.calcite.sql.type.SqlTypeUtil;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Makes one type of each family: text is Unicode of any length, and times have milliseconds. With no lengths in the
@@ -58,6 +62,20 @@ public final class SluiceTypeFactory extends JavaTypeFactoryImpl {
             case TIME, TIMESTAMP -> super.createSqlType(name, MILLISECOND_DIGITS);
             default -> super.createSqlType(name, precision);
         };
+    }
+
+    /** Calcite would turn numbers and dates into text, which then sorts as text. {@link Coercion} casts the text. */
+    @Override
+    public @Nullable RelDataType leastRestrictive(List<RelDataType> types, SqlTypeMappingRule rule) {
+        boolean mixed = types.stream().anyMatch(SqlTypeUtil::isCharacter)
+                && types.stream().anyMatch(type -> !SqlTypeUtil.isCharacter(type) && !Types.isUntyped(type));
+        RelDataType common = mixed ? null : super.leastRestrictive(types, rule);
+        // A REAL has too few digits for an integer or a decimal.
+        return common != null
+                        && common.getSqlTypeName() == SqlTypeName.REAL
+                        && types.stream().anyMatch(SqlTypeUtil::isExactNumeric)
+                ? createTypeWithNullability(createSqlType(SqlTypeName.DOUBLE), common.isNullable())
+                : common;
     }
 
     @Override

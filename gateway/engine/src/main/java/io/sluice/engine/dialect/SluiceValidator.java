@@ -1,5 +1,6 @@
 package io.sluice.engine.dialect;
 
+import com.google.common.collect.Sets;
 import io.sluice.api.Column;
 import io.sluice.api.type.DataType;
 import java.util.ArrayList;
@@ -8,6 +9,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
+import java.util.Set;
 import java.util.TreeMap;
 import java.util.stream.Stream;
 import org.apache.calcite.rel.type.RelDataType;
@@ -48,6 +50,7 @@ public final class SluiceValidator extends SqlValidatorImpl {
             .withTypeCoercionFactory(Coercion::new);
 
     private final List<String> columnNames;
+    private final Set<SqlNode> rewritten = Sets.newIdentityHashSet();
     private final Map<Integer, RelDataType> inferredTypes = new HashMap<>();
 
     /** The names are those of all columns of the statement's tables. */
@@ -84,6 +87,7 @@ public final class SluiceValidator extends SqlValidatorImpl {
             super.inferUnknownTypes(inferredTypes.computeIfAbsent(parameter.getIndex(), index -> type), scope, node);
             return;
         }
+        rewriteOnce(scope, node);
         if (node instanceof SqlCase choice) {
             // COALESCE is by now a CASE that tests a parameter and then returns it. The other results decide its type.
             List<SqlNode> results = new ArrayList<>(choice.getThenOperands());
@@ -98,6 +102,19 @@ public final class SluiceValidator extends SqlValidatorImpl {
                             .forEach(result -> inferUnknownTypes(deriveType(scope, typed), scope, result)));
         }
         super.inferUnknownTypes(inferredType, scope, node);
+    }
+
+    @Override
+    public RelDataType deriveType(SqlValidatorScope scope, SqlNode node) {
+        rewriteOnce(scope, node);
+        return super.deriveType(scope, node);
+    }
+
+    /** Calcite asks for a call's type many times, and each rewrite asks for the types of the calls below. */
+    private void rewriteOnce(SqlValidatorScope scope, SqlNode node) {
+        if (node instanceof SqlCall && rewritten.add(node)) {
+            TypedRewrites.apply(node, operand -> deriveType(scope, operand));
+        }
     }
 
     @Override

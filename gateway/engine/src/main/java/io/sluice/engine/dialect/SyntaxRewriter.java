@@ -1,48 +1,39 @@
 package io.sluice.engine.dialect;
 
+import com.google.common.collect.Sets;
+import io.sluice.api.ErrorCode;
 import io.sluice.api.type.DataType;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.Deque;
-import java.util.EnumSet;
+import java.util.LinkedHashMap;
 import java.util.List;
-import java.util.Locale;
 import java.util.Map;
 import java.util.Objects;
-import org.apache.calcite.sql.SqlBasicTypeNameSpec;
+import java.util.Set;
+import java.util.stream.Stream;
 import org.apache.calcite.sql.SqlCall;
-import org.apache.calcite.sql.SqlDataTypeSpec;
 import org.apache.calcite.sql.SqlDynamicParam;
+import org.apache.calcite.sql.SqlIdentifier;
 import org.apache.calcite.sql.SqlIntervalLiteral;
-import org.apache.calcite.sql.SqlIntervalQualifier;
 import org.apache.calcite.sql.SqlKind;
 import org.apache.calcite.sql.SqlLiteral;
 import org.apache.calcite.sql.SqlNode;
+import org.apache.calcite.sql.SqlNodeList;
 import org.apache.calcite.sql.SqlOperator;
 import org.apache.calcite.sql.SqlOrderBy;
-import org.apache.calcite.sql.SqlUserDefinedTypeNameSpec;
-import org.apache.calcite.sql.fun.SqlLibraryOperators;
+import org.apache.calcite.sql.SqlUnknownLiteral;
+import org.apache.calcite.sql.fun.SqlQuantifyOperator;
 import org.apache.calcite.sql.fun.SqlStdOperatorTable;
 import org.apache.calcite.sql.parser.SqlParserPos;
-import org.apache.calcite.sql.type.SqlTypeName;
 import org.apache.calcite.sql.type.SqlTypeUtil;
 import org.apache.calcite.sql.util.SqlShuttle;
 import org.jspecify.annotations.Nullable;
 
 /** Rewrites that need no types, applied before validation. */
 public final class SyntaxRewriter extends SqlShuttle {
-    private static final Map<String, SqlTypeName> TYPE_ALIASES = Map.of(
-            "text", SqlTypeName.VARCHAR,
-            "bytea", SqlTypeName.VARBINARY,
-            "bool", SqlTypeName.BOOLEAN,
-            "int2", SqlTypeName.SMALLINT,
-            "int4", SqlTypeName.INTEGER,
-            "int8", SqlTypeName.BIGINT,
-            "float4", SqlTypeName.REAL,
-            "float8", SqlTypeName.DOUBLE);
-
     private final Map<Integer, DataType> parameterTypes;
-    private final List<SqlNode> rowCounts = new ArrayList<>();
+    private final Set<SqlNode> rowCounts = Sets.newIdentityHashSet();
 
     private SyntaxRewriter(Map<Integer, DataType> parameterTypes) {
         this.parameterTypes = parameterTypes;
@@ -65,46 +56,67 @@ public final class SyntaxRewriter extends SqlShuttle {
     @Override
     public @Nullable SqlNode visit(SqlCall call) {
         if (call.getKind() == SqlKind.AND || call.getKind() == SqlKind.OR) {
-            return balance(call.getOperator(), terms(call));
+            return balance(call.getOperator(), withLists(terms(call), call.getKind() == SqlKind.AND));
         }
         if (call instanceof SqlOrderBy limit) {
             rowCounts.add(limit.fetch);
             rowCounts.add(limit.offset);
         }
-        SqlNode rewritten = super.visit(call);
-        if (rewritten instanceof SqlCall ordered && ordered.getKind() == SqlKind.WITHIN_GROUP) {
-            return AggregateFunctions.rewriteWithinGroup(ordered);
+        if (call.getOperator().getName().equals("AT TIME ZONE")) {
+            return Syntax.call(
+                    call,
+                    TimeSyntax.isLocal(call.operand(0)) ? "$UNIVERSAL" : "$LOCAL",
+                    Objects.requireNonNull(call.operand(0).accept(this)),
+                    Objects.requireNonNull(call.operand(1).accept(this)));
         }
-        if (rewritten instanceof SqlCall sum && (sum.getKind() == SqlKind.PLUS || sum.getKind() == SqlKind.MINUS)) {
-            return keepTimeOfDay(sum);
-        }
-        return rewritten instanceof SqlCall cast
-                        && (cast.getKind() == SqlKind.CAST || cast.getKind() == SqlKind.SAFE_CAST)
-                ? rewriteCast(cast)
-                : rewritten;
+        SqlCall rewritten = (SqlCall) Objects.requireNonNull(super.visit(call));
+        return switch (rewritten.getKind()) {
+            case CAST, SAFE_CAST ->
+                rewritten.getOperator().getName().contains("CONVERT")
+                        ? CallSyntax.rewrite(rewritten)
+                        : CastSyntax.rewrite(rewritten);
+            case PLUS, MINUS ->
+                rewritten.operandCount() == 2 ? TimeSyntax.sum(rewritten) : CallSyntax.rewrite(rewritten);
+            case WITHIN_GROUP -> AggregateFunctions.rewriteWithinGroup(rewritten);
+            case IN, NOT_IN, SOME, ALL -> membership(rewritten);
+            default -> CallSyntax.rewrite(rewritten);
+        };
     }
 
-    /** Calcite would add hours to a date and then drop them. */
-    private static SqlNode keepTimeOfDay(SqlCall sum) {
-        for (int index = 0; index < 2; index++) {
-            if (hasTimeOfDay(sum.operand(1 - index)) && !hasTimeOfDay(sum.operand(index))) {
-                sum.setOperand(
-                        index, Operators.WITH_TIME.createCall(sum.getParserPosition(), sum.<SqlNode>operand(index)));
+    @Override
+    public SqlNode visit(SqlLiteral literal) {
+        if (literal instanceof SqlUnknownLiteral typed) {
+            return TimeSyntax.literal(typed, typed.tag, typed.getValue());
+        }
+        return literal instanceof SqlIntervalLiteral interval ? TimeSyntax.standardInterval(interval) : literal;
+    }
+
+    /** IN with a list, and ANY or ALL with an array. Subqueries and rows are left to Calcite. */
+    private static SqlNode membership(SqlCall call) {
+        if (!(call.operand(1) instanceof SqlNodeList items)) {
+            return call;
+        }
+        if (call.operand(0).getKind() == SqlKind.ROW) {
+            // As a table, a long list is joined.
+            return items.size() > InList.SHORT && items.stream().allMatch(item -> item.getKind() == SqlKind.ROW)
+                    ? Syntax.call(
+                            call, call.getOperator(), call.operand(0), SqlStdOperatorTable.VALUES.createCall(items))
+                    : call;
+        }
+        if (call.getOperator() instanceof SqlQuantifyOperator quantifier) {
+            boolean all = call.getKind() == SqlKind.ALL;
+            if (items.size() > 1 || quantifier.comparisonKind != (all ? SqlKind.NOT_EQUALS : SqlKind.EQUALS)) {
+                throw Syntax.error(
+                        call,
+                        ErrorCode.NOT_SUPPORTED,
+                        "ANY and ALL take a subquery, or an array after = ANY or <> ALL");
             }
+            return CallSyntax.negated(all, Syntax.call(call, "$ANY", call.operand(0), items.get(0)));
         }
-        return sum;
-    }
-
-    private static boolean hasTimeOfDay(SqlNode node) {
-        if (node instanceof SqlIntervalLiteral literal) {
-            return hasTimeOfDay(
-                    literal.getValueAs(SqlIntervalLiteral.IntervalValue.class).getIntervalQualifier());
-        }
-        if (node instanceof SqlIntervalQualifier unit) {
-            return !unit.isYearMonth() && unit.typeName() != SqlTypeName.INTERVAL_DAY;
-        }
-        return node.isA(EnumSet.of(SqlKind.INTERVAL, SqlKind.TIMES, SqlKind.DIVIDE, SqlKind.MINUS_PREFIX))
-                && ((SqlCall) node).getOperandList().stream().anyMatch(SyntaxRewriter::hasTimeOfDay);
+        List<SqlNode> operands = Stream.concat(Stream.of(call.<SqlNode>operand(0)), items.stream())
+                .toList();
+        return CallSyntax.negated(
+                call.getKind() == SqlKind.NOT_IN, InList.OPERATOR.createCall(call.getParserPosition(), operands));
     }
 
     private List<SqlNode> terms(SqlCall chain) {
@@ -122,6 +134,31 @@ public final class SyntaxRewriter extends SqlShuttle {
         return terms;
     }
 
+    /** Makes an IN of a column's many equalities, or a NOT IN of its inequalities, each of which Calcite would weigh. */
+    private static List<SqlNode> withLists(List<SqlNode> terms, boolean negated) {
+        Map<Object, List<SqlNode>> groups = new LinkedHashMap<>();
+        for (SqlNode term : terms) {
+            Object key = term;
+            if (term.getKind() == (negated ? SqlKind.NOT_EQUALS : SqlKind.EQUALS)
+                    && ((SqlCall) term).operand(0) instanceof SqlIdentifier column
+                    && ((SqlCall) term).operand(1) instanceof SqlLiteral value) {
+                key = List.of(column.names, value.getClass());
+            }
+            groups.computeIfAbsent(terms.size() > InList.SHORT ? key : term, absent -> new ArrayList<>())
+                    .add(term);
+        }
+        return groups.values().stream()
+                .flatMap(group -> group.size() > InList.SHORT ? Stream.of(list(group, negated)) : group.stream())
+                .toList();
+    }
+
+    private static SqlNode list(List<SqlNode> comparisons, boolean negated) {
+        List<SqlNode> operands = new ArrayList<>();
+        operands.add(((SqlCall) comparisons.get(0)).operand(0));
+        comparisons.forEach(comparison -> operands.add(((SqlCall) comparison).operand(1)));
+        return CallSyntax.negated(negated, InList.OPERATOR.createCall(SqlParserPos.sum(comparisons), operands));
+    }
+
     /** Calcite recurses over the tree, so a long chain would overflow the stack. */
     private static SqlNode balance(SqlOperator operator, List<SqlNode> terms) {
         if (terms.size() == 1) {
@@ -131,43 +168,5 @@ public final class SyntaxRewriter extends SqlShuttle {
         List<SqlNode> halves = List.of(
                 balance(operator, terms.subList(0, middle)), balance(operator, terms.subList(middle, terms.size())));
         return operator.createCall(SqlParserPos.sum(halves), halves);
-    }
-
-    /** The types have no lengths, so a cast that states one becomes a function that applies it. */
-    private static SqlNode rewriteCast(SqlCall cast) {
-        if (cast.operandCount() != 2 || !(cast.operand(1) instanceof SqlDataTypeSpec target)) {
-            return cast;
-        }
-        SqlParserPos position = cast.getParserPosition();
-        SqlOperator operator = cast.getOperator().equals(SqlLibraryOperators.INFIX_CAST)
-                ? SqlStdOperatorTable.CAST
-                : cast.getOperator();
-        SqlNode plain = operator.createCall(position, cast.operand(0), withoutAlias(target));
-        if (!(target.getTypeNameSpec() instanceof SqlBasicTypeNameSpec basic)) {
-            return plain;
-        }
-        String name = basic.getTypeName().getSimple();
-        if (basic.getPrecision() < 0) {
-            return name.equals("DECIMAL")
-                    ? Operators.toDecimal(cast.getKind()).createCall(position, cast.<SqlNode>operand(0))
-                    : plain;
-        }
-        SqlNode precision = SqlLiteral.createExactNumeric(Integer.toString(basic.getPrecision()), position);
-        return switch (name) {
-            case "CHAR", "VARCHAR", "BINARY", "VARBINARY" ->
-                SqlStdOperatorTable.SUBSTRING.createCall(
-                        position, plain, SqlLiteral.createExactNumeric("1", position), precision);
-            case "TIME", "TIMESTAMP" ->
-                basic.getPrecision() < 3 ? Operators.ROUND_SECONDS.createCall(position, plain, precision) : plain;
-            default -> plain;
-        };
-    }
-
-    private static SqlDataTypeSpec withoutAlias(SqlDataTypeSpec type) {
-        SqlTypeName name = type.getTypeNameSpec() instanceof SqlUserDefinedTypeNameSpec
-                ? TYPE_ALIASES.get(type.getTypeName().toString().toLowerCase(Locale.ROOT))
-                : null;
-        SqlParserPos position = type.getParserPosition();
-        return name == null ? type : new SqlDataTypeSpec(new SqlBasicTypeNameSpec(name, position), position);
     }
 }

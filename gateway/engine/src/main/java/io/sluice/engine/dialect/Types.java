@@ -68,6 +68,16 @@ public final class Types {
         };
     }
 
+    /** Whether this is the type of NULL, or of a parameter that has none yet. */
+    static boolean isUntyped(RelDataType type) {
+        return type.getSqlTypeName() == SqlTypeName.NULL || type.getSqlTypeName() == SqlTypeName.UNKNOWN;
+    }
+
+    /** For a message. */
+    static String name(RelDataType type) {
+        return isUntyped(type) ? "NULL" : type.getSqlTypeName().getSpaceName();
+    }
+
     /** Whether a cast leaves every value equal to what it was. */
     public static boolean keepsValues(RelDataType from, RelDataType to) {
         if (!SqlTypeUtil.isExactNumeric(from) || !SqlTypeUtil.isExactNumeric(to)) {

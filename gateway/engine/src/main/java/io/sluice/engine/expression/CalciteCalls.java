@@ -8,8 +8,6 @@ import static org.apache.calcite.linq4j.tree.Expressions.methodDecl;
 import static org.apache.calcite.linq4j.tree.Expressions.parameter;
 import static org.apache.calcite.linq4j.tree.Expressions.return_;
 
-import com.fasterxml.jackson.databind.DeserializationFeature;
-import com.fasterxml.jackson.databind.json.JsonMapper;
 import com.github.benmanes.caffeine.cache.Cache;
 import com.github.benmanes.caffeine.cache.Caffeine;
 import io.sluice.api.ErrorCode;
@@ -19,7 +17,6 @@ import io.sluice.engine.dialect.Conformance;
 import io.sluice.engine.dialect.SluiceRexBuilder;
 import io.sluice.engine.dialect.SluiceTypeFactory;
 import io.sluice.engine.execution.Execution;
-import java.lang.reflect.Field;
 import java.lang.reflect.Modifier;
 import java.time.ZoneOffset;
 import java.util.ArrayList;
@@ -48,7 +45,6 @@ import org.apache.calcite.rex.RexNode;
 import org.apache.calcite.rex.RexOver;
 import org.apache.calcite.rex.RexProgramBuilder;
 import org.apache.calcite.rex.RexUtil;
-import org.apache.calcite.runtime.JsonFunctions;
 import org.apache.calcite.sql.type.SqlTypeName;
 import org.codehaus.commons.compiler.CompileException;
 import org.codehaus.janino.ClassBodyEvaluator;
@@ -71,25 +67,6 @@ public final class CalciteCalls {
             DataContext.Variable.TIME_ZONE.camelName, TimeZone.getTimeZone(ZoneOffset.UTC),
             DataContext.Variable.LOCALE.camelName, Locale.ROOT,
             DataContext.Variable.TIME_FRAME_SET.camelName, TimeFrames.CORE));
-
-    static {
-        // Calcite's JSON functions read fractions as doubles, which loses digits, and have no setting for it.
-        try {
-            Field providerField = JsonFunctions.class.getDeclaredField("JSON_PATH_JSON_PROVIDER");
-            providerField.setAccessible(true);
-            Object provider = providerField.get(null);
-            Field reader = provider.getClass().getDeclaredField("objectReader");
-            reader.setAccessible(true);
-            reader.set(
-                    provider,
-                    JsonMapper.builder()
-                            .enable(DeserializationFeature.USE_BIG_DECIMAL_FOR_FLOATS)
-                            .build()
-                            .readerFor(Object.class));
-        } catch (ReflectiveOperationException e) {
-            throw new LinkageError("Calcite's JSON functions have changed", e);
-        }
-    }
 
     private CalciteCalls() {}
 

@@ -2,28 +2,25 @@ package io.sluice.engine.expression;
 
 import static io.sluice.engine.expression.Expressions.strict;
 
-import com.google.common.base.Utf8;
-import com.google.common.collect.Lists;
 import io.sluice.api.ErrorCode;
 import io.sluice.api.SluiceException;
 import io.sluice.api.type.DataType;
-import io.sluice.engine.dialect.ScalarFunction;
 import io.sluice.engine.dialect.SluiceRexBuilder;
 import io.sluice.engine.dialect.Types;
 import io.sluice.engine.dialect.UserOperator;
 import io.sluice.engine.function.Arithmetic;
 import io.sluice.engine.function.Casts;
+import io.sluice.engine.function.Interval;
 import io.sluice.engine.function.LikePattern;
-import io.sluice.engine.function.Numbers;
-import io.sluice.engine.function.Texts;
-import io.sluice.engine.function.Times;
 import io.sluice.engine.function.Values;
 import java.util.ArrayList;
+import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
+import java.util.function.Function;
 import java.util.function.UnaryOperator;
 import org.apache.calcite.rel.type.RelDataType;
 import org.apache.calcite.rex.RexCall;
@@ -31,7 +28,6 @@ import org.apache.calcite.rex.RexLiteral;
 import org.apache.calcite.rex.RexNode;
 import org.apache.calcite.sql.SqlKind;
 import org.apache.calcite.sql.fun.SqlStdOperatorTable;
-import org.apache.calcite.sql.fun.SqlTrimFunction;
 import org.apache.calcite.sql.type.SqlTypeName;
 import org.apache.calcite.sql.type.SqlTypeUtil;
 import org.jspecify.annotations.Nullable;
@@ -44,8 +40,9 @@ final class Calls {
         return Optional.ofNullable(Logic.of(call))
                 .or(() -> Optional.ofNullable(SessionValues.of(call)))
                 .or(() -> Optional.ofNullable(arithmetic(call)))
-                .or(() -> Optional.ofNullable(text(call)))
                 .or(() -> Optional.ofNullable(JsonCalls.of(call)))
+                .or(() -> Optional.ofNullable(LibraryCalls.of(call)))
+                .or(() -> Optional.ofNullable(Membership.of(call)))
                 .or(() -> Optional.ofNullable(other(call)))
                 .orElseGet(() -> CalciteCalls.of(call));
     }
@@ -56,10 +53,6 @@ final class Calls {
             return null;
         }
         DataType type = Types.of(call.getType());
-        if (call.getOperator().equals(SqlStdOperatorTable.ABS)) {
-            return strict(
-                    operands, x -> Values.compare(x[0], 0L) < 0 ? Arithmetic.SUBTRACT.apply(0L, x[0], type) : x[0]);
-        }
         if (call.getKind() == SqlKind.MINUS_PREFIX) {
             return strict(operands, x -> Arithmetic.MULTIPLY.apply(-1L, x[0], type));
         }
@@ -81,36 +74,6 @@ final class Calls {
         return SqlTypeUtil.isNumeric(node.getType()) || SqlTypeUtil.isInterval(node.getType());
     }
 
-    private static @Nullable Expression text(RexCall call) {
-        List<RexNode> operands = call.getOperands();
-        if (call.getKind() == SqlKind.TRIM) {
-            SqlTrimFunction.Flag side =
-                    Objects.requireNonNull(((RexLiteral) operands.get(0)).getValueAs(SqlTrimFunction.Flag.class));
-            return strict(
-                    operands.subList(1, 3),
-                    x -> Texts.trim((String) x[1], (String) x[0], side.getLeft() > 0, side.getRight() > 0));
-        }
-        if (operands.isEmpty() || !SqlTypeUtil.isCharacter(operands.get(0).getType())) {
-            return null;
-        }
-        return switch (call.getOperator().getName()) {
-            case "CHAR_LENGTH" -> strict(operands, x -> Texts.length((String) x[0]));
-            case "OCTET_LENGTH" -> strict(operands, x -> (long) Utf8.encodedLength((String) x[0]));
-            case "ASCII" ->
-                strict(operands, x ->
-                        (long) ((String) x[0]).codePoints().findFirst().orElse(0));
-            case "SUBSTRING" -> strict(operands, Texts::substring);
-            case "POSITION" -> strict(operands, Texts::position);
-            case "OVERLAY" -> strict(operands, Texts::overlay);
-            case "||" -> strict(operands, x -> (String) x[0] + x[1]);
-            case "UPPER" -> strict(operands, x -> ((String) x[0]).toUpperCase(Locale.ROOT));
-            case "LOWER" -> strict(operands, x -> ((String) x[0]).toLowerCase(Locale.ROOT));
-            case "LIKE" -> like(operands, text -> text);
-            case "ILIKE" -> like(operands, text -> text.toLowerCase(Locale.ROOT));
-            default -> null;
-        };
-    }
-
     private static Expression like(List<RexNode> operands, UnaryOperator<String> fold) {
         Expression text = Expressions.of(operands.get(0));
         Expression pattern = likePattern(operands, fold);
@@ -121,7 +84,7 @@ final class Calls {
             Evaluator matchers = patterns.bind(batch, execution);
             return row ->
                     texts.evaluate(row) instanceof String value && matchers.evaluate(row) instanceof LikePattern like
-                            ? like.matches(fold.apply(value))
+                            ? like.matches(new WatchedText(fold.apply(value), execution))
                             : null;
         };
     }
@@ -140,35 +103,44 @@ final class Calls {
         if (call.getOperator() instanceof UserOperator user) {
             return UserCalls.of(user.function(), operands);
         }
-        if (call.getOperator() instanceof ScalarFunction function) {
-            DataType type = Types.of(call.getType());
-            return strict(operands, x -> {
-                Object result = function.code().apply(x);
-                return result instanceof Number && Numbers.isNumeric(type) ? Numbers.convert(result, type) : result;
-            });
-        }
-        if (call.getOperator().equals(SqlStdOperatorTable.MINUS_DATE)
-                && operands.stream().anyMatch(operand -> SqlTypeUtil.isDate(operand.getType()))
-                && operands.stream().anyMatch(operand -> SqlTypeUtil.isTimestamp(operand.getType()))) {
-            // Calcite would subtract days from milliseconds.
-            RelDataType timestamp = Types.toCalcite(DataType.TIMESTAMP);
-            return Expressions.of(call.clone(
-                    call.getType(),
-                    Lists.transform(
-                            operands,
-                            operand -> SluiceRexBuilder.INSTANCE.makeAbstractCast(timestamp, operand, false))));
-        }
         return switch (call.getKind()) {
             case CAST, SAFE_CAST -> cast(call);
-            case ITEM -> operands.get(0).getType().isStruct() ? null : strict(operands, x -> item(x[0], x[1]));
+            case ITEM ->
+                operands.get(0).getType().isStruct() ? field(operands) : strict(operands, x -> item(x[0], x[1]));
+            case LIKE ->
+                like(
+                        operands,
+                        call.getOperator().equals(SqlStdOperatorTable.LIKE)
+                                ? text -> text
+                                : text -> text.toLowerCase(Locale.ROOT));
+            case MAP_VALUE_CONSTRUCTOR -> map(call);
             case ROW, ARRAY_VALUE_CONSTRUCTOR -> list(call);
             default -> null;
         };
     }
 
+    /** A field of a row, by its name or its position. */
+    private static Expression field(List<RexNode> operands) {
+        Object key = Objects.requireNonNull(Literals.value((RexLiteral) operands.get(1)));
+        RexNode row = operands.get(0);
+        return Expressions.of(
+                key instanceof String name
+                        ? SluiceRexBuilder.INSTANCE.makeFieldAccess(
+                                row, name, row.getType().getFieldNames().contains(name))
+                        : SluiceRexBuilder.INSTANCE.makeFieldAccess(row, ((Number) key).intValue() - 1));
+    }
+
     private static @Nullable Object item(Object collection, Object key) {
         if (collection instanceof Map<?, ?> map) {
-            return map.get(key);
+            Object value = map.get(key);
+            return value != null || !(key instanceof Number)
+                    ? value
+                    : map.entrySet().stream()
+                            .filter(entry ->
+                                    entry.getKey() instanceof Number && Values.compare(entry.getKey(), key) == 0)
+                            .findFirst()
+                            .map(Map.Entry::getValue)
+                            .orElse(null);
         }
         List<?> elements = (List<?>) collection;
         long position = ((Number) key).longValue();
@@ -190,36 +162,65 @@ final class Calls {
         });
     }
 
+    private static Expression map(RexCall call) {
+        List<RexNode> parts = new ArrayList<>();
+        for (RexNode part : call.getOperands()) {
+            RelDataType type = parts.size() % 2 == 0
+                    ? call.getType().getKeyType()
+                    : call.getType().getValueType();
+            parts.add(SluiceRexBuilder.INSTANCE.makeAbstractCast(Objects.requireNonNull(type), part, false));
+        }
+        return Expressions.call(parts, x -> row -> {
+            Map<Object, @Nullable Object> entries = new LinkedHashMap<>();
+            for (int index = 0; index < x.length; index += 2) {
+                Object key = x[index].evaluate(row);
+                if (key == null) {
+                    throw new SluiceException(ErrorCode.INVALID_ARGUMENT, "The key of a MAP cannot be NULL");
+                }
+                entries.put(key, x[index + 1].evaluate(row));
+            }
+            return entries;
+        });
+    }
+
     private static @Nullable Expression cast(RexCall call) {
         RexNode operand = call.getOperands().get(0);
-        if (call.getOperands().size() > 1) {
-            throw new SluiceException(ErrorCode.NOT_SUPPORTED, "CAST with FORMAT is not supported");
-        }
-        boolean fromInterval = SqlTypeUtil.isInterval(operand.getType());
-        if (fromInterval && SqlTypeUtil.isCharacter(call.getType())) {
-            boolean months = operand.getType().getSqlTypeName().isYearMonth();
-            return strict(
-                    List.of(operand),
-                    x -> months ? Times.formatMonths((Long) x[0]) : Times.formatDuration((Long) x[0]));
-        }
-        if (fromInterval != SqlTypeUtil.isInterval(call.getType())
-                || operand.getType().getSqlTypeName() == SqlTypeName.ANY) {
+        if (operand.getType().getSqlTypeName() == SqlTypeName.ANY) {
             return null;
         }
-        DataType from = Types.of(operand.getType());
-        DataType to = Types.of(call.getType());
-        if (from.equals(to)) {
-            return Expressions.of(operand);
+        Function<Object, @Nullable Object> conversion = conversion(operand.getType(), call.getType());
+        return conversion == null
+                ? Expressions.of(operand)
+                : strict(List.of(operand), x -> {
+                    try {
+                        return conversion.apply(x[0]);
+                    } catch (SluiceException e) {
+                        if (call.getKind() == SqlKind.CAST || e.code() == ErrorCode.NOT_SUPPORTED) {
+                            throw e;
+                        }
+                        return null;
+                    }
+                });
+    }
+
+    /** None if the values stay as they are. */
+    private static @Nullable Function<Object, @Nullable Object> conversion(RelDataType source, RelDataType target) {
+        if (SqlTypeUtil.isInterval(source) && SqlTypeUtil.isCharacter(target)) {
+            boolean months = source.getSqlTypeName().isYearMonth();
+            return value -> new Interval(months ? (Long) value : 0, months ? 0 : (Long) value).format();
         }
-        return strict(List.of(operand), x -> {
-            try {
-                return Casts.cast(x[0], from, to);
-            } catch (SluiceException e) {
-                if (call.getKind() == SqlKind.CAST || e.code() == ErrorCode.NOT_SUPPORTED) {
-                    throw e;
-                }
-                return null;
-            }
-        });
+        if (SqlTypeUtil.isInterval(target) && (SqlTypeUtil.isCharacter(source) || SqlTypeUtil.isNull(source))) {
+            return value ->
+                    Interval.parseAs((String) value, target.getSqlTypeName().isYearMonth());
+        }
+        if ((SqlTypeUtil.isInterval(source) || SqlTypeUtil.isInterval(target))
+                && !source.getFamily().equals(target.getFamily())) {
+            throw new SluiceException(
+                    ErrorCode.NOT_SUPPORTED,
+                    "An interval is cast only to and from text. Use EXTRACT(EPOCH FROM interval), or n * INTERVAL '1 day'");
+        }
+        DataType from = Types.of(source);
+        DataType to = Types.of(target);
+        return from.equals(to) ? null : value -> Casts.cast(value, from, to);
     }
 }

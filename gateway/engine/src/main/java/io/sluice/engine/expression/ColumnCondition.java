@@ -2,10 +2,12 @@ package io.sluice.engine.expression;
 
 import io.sluice.api.scan.ValueSet;
 import io.sluice.api.type.DataType;
+import io.sluice.engine.dialect.InList;
 import io.sluice.engine.dialect.Types;
 import io.sluice.engine.execution.Execution;
 import io.sluice.engine.function.LikePattern;
 import java.util.List;
+import java.util.Objects;
 import java.util.function.Function;
 import org.apache.calcite.rex.RexCall;
 import org.apache.calcite.rex.RexInputRef;
@@ -46,6 +48,9 @@ record ColumnCondition(Function<Execution, ValueSet> values, boolean exact) {
         if (!isColumn(operands.get(0), column)) {
             return ANY;
         }
+        if (call.getOperator() instanceof InList) {
+            return among(operands.subList(1, operands.size()), type);
+        }
         return switch (call.getKind()) {
             case IS_NULL -> exactly(ValueSet.NULL);
             case IS_NOT_NULL -> exactly(ValueSet.NOT_NULL);
@@ -81,6 +86,17 @@ record ColumnCondition(Function<Execution, ValueSet> values, boolean exact) {
         }
         Expression constant = Expressions.of(other);
         return new ColumnCondition(execution -> Ranges.of(kind, constant.value(execution), type), true);
+    }
+
+    private static ColumnCondition among(List<RexNode> items, DataType type) {
+        if (!items.stream()
+                .allMatch(item ->
+                        Expressions.isSameForAllRows(item) && Ranges.canCompare(type, Types.of(item.getType())))) {
+            return ANY;
+        }
+        Expression values = Expressions.once(Membership.sorted(items));
+        return new ColumnCondition(
+                execution -> Ranges.among((Object[]) Objects.requireNonNull(values.value(execution)), type), true);
     }
 
     private static ColumnCondition like(List<RexNode> operands) {

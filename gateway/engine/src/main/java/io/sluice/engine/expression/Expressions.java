@@ -23,8 +23,8 @@ import org.apache.calcite.sql.fun.SqlStdOperatorTable;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Translates row expressions. Logic, comparison, arithmetic, casts and text positions are Sluice's own, since Calcite
- * computes them differently from PostgreSQL. Calcite compiles every other call.
+ * Translates row expressions. Logic, arithmetic, casts and the library are Sluice's own, since Calcite computes them
+ * differently from PostgreSQL. Calcite compiles every other call.
  */
 public final class Expressions {
     private Expressions() {}

@@ -11,6 +11,7 @@ import io.sluice.engine.function.Values;
 import java.math.BigDecimal;
 import java.math.RoundingMode;
 import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.List;
 import java.util.Objects;
 import org.apache.calcite.rex.RexLiteral;
@@ -62,6 +63,13 @@ final class Ranges {
         }
         parts.add(argument.nullAs == RexUnknownAs.TRUE ? ValueSet.NULL : ValueSet.NONE);
         return union(parts);
+    }
+
+    /** Those of the values that the column can hold. */
+    static ValueSet among(Object[] values, DataType column) {
+        return union(Arrays.stream(values)
+                .map(value -> of(SqlKind.EQUALS, value, column))
+                .toList());
     }
 
     static ValueSet startingWith(String prefix) {

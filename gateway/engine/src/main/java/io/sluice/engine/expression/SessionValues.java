@@ -21,9 +21,13 @@ final class SessionValues {
             case "LOCALTIME" -> fromExecution(execution -> timeOfDay(local(execution)));
             case "CURRENT_DATE" ->
                 fromExecution(execution -> Math.floorDiv(local(execution), Times.MILLISECONDS_PER_DAY));
-            case "USER", "CURRENT_USER", "SESSION_USER", "SYSTEM_USER", "CURRENT_ROLE" ->
+            case "USER", "CURRENT_USER", "SESSION_USER" ->
                 fromExecution(execution -> execution.bindings().userName());
-            case "CURRENT_SCHEMA", "CURRENT_PATH" ->
+            case "CURRENT_TIMEZONE" ->
+                fromExecution(
+                        execution -> execution.settings().timeZone().getId().replaceFirst("^Z$", "UTC"));
+            case "CURRENT_CATALOG" -> fromExecution(execution -> "sluice");
+            case "CURRENT_SCHEMA" ->
                 fromExecution(execution ->
                         Objects.requireNonNullElse(execution.bindings().schema(), ""));
             default -> null;

@@ -99,7 +99,7 @@ public final class Casts {
             case REAL, DOUBLE, DECIMAL -> Numbers.format(value, from);
             case DATE, TIME, TIMESTAMP -> Times.format((Long) value, from);
             case VARBINARY -> utf8((Binary) value);
-            default -> null;
+            default -> JsonWriter.write(value, from);
         };
     }
 
@@ -127,9 +127,8 @@ public final class Casts {
         return parts;
     }
 
-    private static SluiceException invalid(String text, DataType to) {
+    static SluiceException invalid(String text, DataType to) {
         String kind = to.kind() == Kind.DECIMAL ? "number" : to.toString();
-        return new SluiceException(
-                ErrorCode.INVALID_CAST, "'" + Ascii.truncate(text, 100, "...") + "' is not a valid " + kind);
+        return new SluiceException(ErrorCode.INVALID_CAST, Texts.quote(text) + " is not a valid " + kind);
     }
 }

@@ -39,14 +39,14 @@ public final class LikePattern {
                 Arrays.stream(symbols).takeWhile(symbol -> symbol >= 0).count());
     }
 
-    public boolean matches(String text) {
+    public boolean matches(CharSequence text) {
         int symbol = 0;
         int position = 0;
         // Only the last % is ever retried: what earlier ones matched can stay as it is.
         int retrySymbol = -1;
         int retryPosition = 0;
         while (position < text.length()) {
-            int character = text.codePointAt(position);
+            int character = Character.codePointAt(text, position);
             if (symbol < symbols.length && symbols[symbol] == ANY_RUN) {
                 retrySymbol = ++symbol;
                 retryPosition = position;
@@ -55,7 +55,7 @@ public final class LikePattern {
                 position += Character.charCount(character);
             } else if (retrySymbol >= 0) {
                 symbol = retrySymbol;
-                retryPosition += Character.charCount(text.codePointAt(retryPosition));
+                retryPosition += Character.charCount(Character.codePointAt(text, retryPosition));
                 position = retryPosition;
             } else {
                 return false;

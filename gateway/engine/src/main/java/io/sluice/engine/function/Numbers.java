@@ -91,7 +91,7 @@ public final class Numbers {
     }
 
     /** As PostgreSQL prints it. */
-    static String format(Object number, DataType type) {
+    public static String format(Object number, DataType type) {
         if (!(number instanceof Double value)) {
             return Values.decimal(number).toPlainString();
         }

@@ -3,6 +3,7 @@ package io.sluice.engine.plan;
 import io.sluice.api.ErrorCode;
 import io.sluice.api.SluiceException;
 import io.sluice.engine.dialect.NameMatcher;
+import io.sluice.engine.dialect.Operators;
 import java.util.List;
 import java.util.Objects;
 import java.util.regex.Matcher;
@@ -13,6 +14,8 @@ import org.apache.calcite.runtime.CalciteContextException;
 final class ValidationErrors {
     private static final Pattern UNKNOWN_COLUMN = Pattern.compile(
             "(?:Column|Unknown identifier|Unknown field|Table) '(?:[^']*\\.)?([^']*)'(?: not found.*)?");
+
+    private static final Pattern UNKNOWN_FUNCTION = Pattern.compile("No match found for function signature ([^(]*).*");
 
     private ValidationErrors() {}
 
@@ -25,14 +28,28 @@ final class ValidationErrors {
         String placed = "At line " + e.getPosLine() + ", column " + e.getPosColumn() + ": " + message;
         Matcher column = UNKNOWN_COLUMN.matcher(message);
         if (column.matches()) {
+            String name = column.group(1);
+            String nearest = NameMatcher.suggest(columns, name);
+            boolean quoted = e.getEndPosColumn() - e.getPosColumn() == name.length() + 1;
             return new SluiceException(
-                    ErrorCode.UNKNOWN_COLUMN, placed + NameMatcher.suggest(columns, column.group(1)), e);
+                    ErrorCode.UNKNOWN_COLUMN,
+                    placed
+                            + nearest
+                            + (quoted
+                                    ? (nearest.isEmpty() ? "." : "") + " Text goes in single quotes: '" + name + "'"
+                                    : ""),
+                    e);
         }
-        ErrorCode code = message.endsWith("is ambiguous")
-                ? ErrorCode.AMBIGUOUS_NAME
-                : message.startsWith("No match found for function")
-                        ? ErrorCode.UNKNOWN_FUNCTION
-                        : ErrorCode.INVALID_QUERY;
+        Matcher function = UNKNOWN_FUNCTION.matcher(message);
+        if (function.matches()) {
+            return new SluiceException(
+                    ErrorCode.UNKNOWN_FUNCTION,
+                    placed
+                            + NameMatcher.suggest(Operators.functionNames(), function.group(1))
+                                    .replace("\"", ""),
+                    e);
+        }
+        ErrorCode code = message.endsWith("is ambiguous") ? ErrorCode.AMBIGUOUS_NAME : ErrorCode.INVALID_QUERY;
         return new SluiceException(code, placed, e);
     }
 }

@@ -92,7 +92,8 @@ public final class StatementParser {
         if (token.image.equals("'") || token.image.equals("\"")) {
             return "this quote is never closed";
         }
-        if (token.kind == MINUS || token.kind == DOT || token.image.matches("\\.[0-9]+")) {
+        boolean touches = token.beginColumn == e.currentToken.endColumn + 1;
+        if (touches && (token.kind == MINUS || token.kind == DOT || token.image.matches("\\.[0-9]+"))) {
             return unexpected
                     + ". Put a name that has dots or dashes in double quotes, as in kafka.\"shop.order-lines\"";
         }

@@ -8,10 +8,12 @@ import io.sluice.engine.syntax.generated.SimpleCharStream;
 import io.sluice.engine.syntax.generated.Token;
 import java.io.StringReader;
 import java.util.ArrayDeque;
+import java.util.ArrayList;
 import java.util.Deque;
+import java.util.List;
 import java.util.Locale;
+import java.util.Objects;
 import java.util.Set;
-import org.jspecify.annotations.Nullable;
 
 /**
  * The lexer, which reads a reserved word as a name where its neighbours leave no doubt. The standard reserves many
@@ -20,56 +22,31 @@ import org.jspecify.annotations.Nullable;
 final class Tokens extends GrammarTokenManager {
     static final int MAX_NESTING = 100;
 
-    private static final Set<String> FIELD_NAMES = words("""
-            begin binary blob call character close collation column comment commit condition connect convert copy count
-            current cursor cycle date datetime day days dec decimal define element empty end equals exec external
-            filter first float free friday function get global grant group groups hold hour hours identity import
-            indicator initial insert int integer language large local localtime log lower match matches max measure
-            member merge method min minute minutes mod module monday month months national new next no none offset old
-            one open ordinal out overlay parameter partition pattern per percent period portion position power precision
-            prepare prev range rank reads real ref references release reset result return returns rollback row rows run
-            running saturday scope search second seconds seek session_user show skip sql start static stream subset sum
-            sunday system thursday time timestamp timezone_hour translation trigger tuesday uescape update upper
-            user uuid value variant version wednesday weeks window year years
-            """);
-
-    private static final Set<String> BEFORE_OPERAND = words("""
-            select distinct where and or not by on having qualify case when then else between like ilike from join
-            in use , ( [ = <> != < <= > >= + - * / % ||
-            """);
-
-    private static final Set<String> AFTER_OPERAND = words("""
-            from as where and or not in is between like ilike similar when then else end asc desc nulls group order
-            having qualify limit offset fetch union intersect except join inner left right full cross natural on using
-            rows range , ) [ ] = <> != < <= > >= + - * / % || :: ;
-            """);
-
-    /** Calls whose arguments include a unit or a type. */
-    private static final Set<String> TAKES_KEYWORD = words("extract timestampadd timestampdiff convert");
-
-    private static final Set<String> CASTS = words("cast try_cast safe_cast");
+    private static final Set<Integer> NAMES = Set.of(IDENTIFIER, QUOTED_IDENTIFIER, BACK_QUOTED_IDENTIFIER);
+    private static final Set<Integer> LITERALS =
+            Set.of(QUOTED_STRING, UNSIGNED_INTEGER_LITERAL, DECIMAL_NUMERIC_LITERAL);
 
     /** The word before each open parenthesis. */
     private final Deque<String> calls = new ArrayDeque<>();
 
     private final ChainLimit chains = new ChainLimit();
+    private final List<Token> ahead = new ArrayList<>();
     private String previous = "";
-    private @Nullable Token next;
+    private String beforePrevious = "";
+    private int previousKind = EOF;
+
+    /** The word before the parenthesis that was closed last. */
+    private String closedCall = "";
 
     Tokens(String sql) {
         super(new SimpleCharStream(new StringReader(sql), 1, 1, sql.length() + 1), DQID);
     }
 
-    private static Set<String> words(String text) {
-        return Set.of(text.strip().split("\\s+"));
-    }
-
     @Override
     public Token getNextToken() {
         Planning.checkCancelled();
-        Token token = next != null ? next : super.getNextToken();
-        Token following = token.kind == EOF ? token : super.getNextToken();
-        next = following;
+        Token token = peek(0);
+        ahead.remove(0);
         String word = token.image.toLowerCase(Locale.ROOT);
         if (token.kind == LPAREN) {
             calls.push(previous);
@@ -78,42 +55,113 @@ final class Tokens extends GrammarTokenManager {
                         ErrorCode.LIMIT_EXCEEDED, "Parentheses can nest at most " + MAX_NESTING + " deep");
             }
         } else if (token.kind == RPAREN) {
-            calls.poll();
+            closedCall = Objects.requireNonNullElse(calls.poll(), "");
         } else if (token.kind == PREFIXED_STRING_LITERAL && word.startsWith("n'")) {
             // All text is Unicode, while Calcite holds a national literal to Latin-1.
             token.kind = QUOTED_STRING;
             token.image = token.image.substring(1);
-        } else if (isName(word, following)) {
+        } else if (token.kind == LAMBDA) {
+            token.kind = JSON_TEXT_ARROW;
+        } else if (startsLiteral(word)) {
+            token.kind = TYPE_OF_LITERAL;
+        } else if (token.kind != IDENTIFIER && isWord(word) && isName(word)) {
             token.kind = IDENTIFIER;
             word = "name";
         }
+        beforePrevious = previous;
         previous = word;
         chains.count(token);
+        previousKind = token.kind;
         return token;
     }
 
-    private boolean isName(String word, Token following) {
-        if (previous.equals(".")) {
-            return word.matches("[a-z][a-z0-9_]*");
+    private Token peek(int distance) {
+        while (ahead.size() <= distance) {
+            ahead.add(super.getNextToken());
         }
-        if (!FIELD_NAMES.contains(word)) {
-            return false;
-        }
-        if (following.kind == DOT) {
+        return ahead.get(distance);
+    }
+
+    /** The end of the statement reads as a semicolon. */
+    private String wordAhead(int distance) {
+        return peek(distance).kind == EOF ? ";" : peek(distance).image.toLowerCase(Locale.ROOT);
+    }
+
+    private static boolean isWord(String word) {
+        return !word.isEmpty() && Character.isLetter(word.charAt(0)) && word.indexOf('\'') < 0;
+    }
+
+    private boolean startsLiteral(String word) {
+        return (word.equals("timestamptz") || word.equals("interval"))
+                && peek(0).kind == QUOTED_STRING
+                && !Words.UNITS.contains(wordAhead(1));
+    }
+
+    private boolean isName(String word) {
+        String next = wordAhead(0);
+        String call = calls.isEmpty() ? "" : calls.element();
+        if (previous.equals(".")
+                || (next.equals("(")
+                        && Words.PLAIN_FUNCTIONS.contains(word)
+                        && Words.BEFORE_OPERAND.contains(previous))) {
             return true;
         }
-        String call = calls.isEmpty() ? "" : calls.element();
-        if (previous.equals("as")) {
-            return !CASTS.contains(call);
+        if (previous.equals("::") || (previous.equals("as") && Words.CASTS.contains(call))) {
+            return word.equals("json") || (word.equals("interval") && !Words.UNITS.contains(next));
         }
-        if (TAKES_KEYWORD.contains(call) && previous.equals(call.equals("convert") ? "," : "(")) {
+        if (previous.equals("as") && Words.AFTER_ALIAS.contains(next) && !word.equals("from")) {
+            return true;
+        }
+        if (!Words.FIELD_NAMES.contains(word)
+                || (Words.TAKES_KEYWORD.contains(call) && previous.equals(call.equals("convert") ? "," : "("))) {
             return false;
         }
-        boolean startsFrame = previous.equals("(")
-                && following.kind == BETWEEN
-                && Set.of("rows", "range").contains(word);
-        return !startsFrame
-                && BEFORE_OPERAND.contains(previous)
-                && (following.kind == EOF || AFTER_OPERAND.contains(following.image.toLowerCase(Locale.ROOT)));
+        return next.equals(".")
+                || previous.equals("as")
+                || (previous.equals("interval") && Words.UNITS.contains(next) && !Words.UNITS.contains(word))
+                || (Words.BEFORE_OPERAND.contains(previous) ? isOperand(word, next) : isAlias(word, next, call));
+    }
+
+    private boolean isOperand(String word, String next) {
+        boolean startsSyntax =
+                switch (word) {
+                    case "rows", "range", "groups" -> previous.equals("(") && next.equals("between");
+                    case "interval" -> (next.equals("-") || next.equals("+")) && Words.UNITS.contains(wordAhead(2));
+                    case "left", "right" -> next.equals("join");
+                    case "values", "table" ->
+                        !Words.AFTER_OPERAND.contains(next) || (next.equals("-") && !previous.equals("select"));
+                    case "empty" -> calls.contains("json_value") || calls.contains("json_query");
+                    case "time" -> previous.equals("with");
+                    default -> false;
+                };
+        boolean hasAlias = (NAMES.contains(peek(0).kind) || isWord(next))
+                && Set.of(",", "from").contains(wordAhead(1))
+                && !Set.of("by", "is", "not").contains(next)
+                && !Set.of("limit", "offset", "interval", "order", "group").contains(word);
+        return !startsSyntax
+                && (Words.AFTER_OPERAND.contains(next)
+                        || (hasAlias && !Set.of("*", "(").contains(previous))
+                        || (NAMES.contains(peek(0).kind)
+                                && Set.of("from", "join").contains(previous)));
+    }
+
+    /** A word between an operand and what follows an alias. */
+    private boolean isAlias(String word, String next, String call) {
+        boolean afterKeyword = previous.equals("end") || (Words.UNITS.contains(previous) && !word.equals("to"));
+        boolean afterCall =
+                previousKind == RPAREN && !Words.BEFORE_OPERAND.contains(closedCall) && !closedCall.equals("interval");
+        boolean afterOperand =
+                NAMES.contains(previousKind) || LITERALS.contains(previousKind) || previousKind == RPAREN;
+        boolean isUnit = Words.UNITS.contains(word)
+                && !afterKeyword
+                && !afterCall
+                && !(NAMES.contains(previousKind)
+                        && !Set.of("interval", "-", "+", ".").contains(beforePrevious));
+        return (afterOperand || afterKeyword)
+                && Words.AFTER_ALIAS.contains(next)
+                && !isUnit
+                && !Words.CONTINUE_OPERAND.contains(word)
+                && !Set.of("row", "json_object").contains(call)
+                && !Set.of("left", "right").contains(word);
     }
 }
