@@ -103,6 +103,37 @@ class KafkaSqlTest {
     }
 
     @Test
+    void literalsCanBeInAnyScript() throws SQLException {
+        fill("{\"city\":\"杭州\"}", "{\"city\":\"Zürich\"}", "{\"city\":\"🙂\"}");
+        assertThat(rows("SELECT COUNT(*) FROM # WHERE city = '杭州'")).containsExactly("1");
+        assertThat(rows("SELECT COUNT(*) FROM # WHERE city LIKE '杭%'")).containsExactly("1");
+        assertThat(rows("SELECT COUNT(*) FROM # WHERE city IN ('Zürich', '🙂')"))
+                .containsExactly("2");
+    }
+
+    @Test
+    void theAverageOfIntegersKeepsItsFraction() throws SQLException {
+        fill("{\"n\":1}", "{\"n\":2}");
+        assertThat(rows("SELECT AVG(n), VAR_POP(n) FROM #")).containsExactly("1.5000000000000000,0.2500000000000000");
+    }
+
+    @Test
+    void aParameterTakesTheTypeThatItsFunctionNeeds() throws SQLException {
+        fill("{\"n\":1}", "{\"n\":2}");
+        assertThat(rows(
+                        "SELECT LEFT(?, ?), CAST(? + INTERVAL '1 day' AS VARCHAR), CAST(ROUND(?, 1) AS VARCHAR) FROM # WHERE _timestamp > NOW() - ? * INTERVAL '1 hour' AND _timestamp + ? > NOW() AND n IN (?, ?)",
+                        "abc",
+                        2,
+                        "2024-01-01 10:00",
+                        1.25,
+                        1.5,
+                        "1 day",
+                        1.5,
+                        2))
+                .containsExactly("ab,2024-01-02 10:00:00,1.3");
+    }
+
+    @Test
     void efaksDialectWorksAsTyped() throws SQLException {
         fill("{\"query\":\"杭州\",\"pv\":3,\"_plat\":\"1004\",\"list\":[{\"id\":1,\"n\":\"a\"},{\"id\":2}]}");
         assertThat(rows("select * from # where partition in (0) limit 10"))
