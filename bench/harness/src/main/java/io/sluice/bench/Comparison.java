@@ -15,6 +15,9 @@ final class Comparison {
     /** With every core busy, the JIT compiler takes several scans to finish. Warming up ends at either bound. */
     private static final int WARM_UP_RUNS = 5;
 
+    /** Code that runs once for each query is compiled only after thousands of them. */
+    private static final int SMALL_WARM_UP_RUNS = 20_000;
+
     private static final double WARM_UP_MILLIS = 8000;
 
     /** A turn repeats quick work for this long, and counts as the median of those runs. */
@@ -40,7 +43,8 @@ final class Comparison {
         }
         for (Map.Entry<Peer, Peer.Way> entry : chosen.entrySet()) {
             double spent = 0;
-            for (int run = 0; run < WARM_UP_RUNS && spent < WARM_UP_MILLIS; run++) {
+int runs = workload.shape() == Workload.Shape.SMALL ? SMALL_WARM_UP_RUNS : WARM_UP_RUNS;
+for (int run = 0; run < runs && spent < WARM_UP_MILLIS; run++) {
                 spent += repeat(entry.getKey(), entry.getValue(), 1, 0).get(0);
             }
         }
