@@ -8,6 +8,7 @@ import io.sluice.api.type.DataType;
 import io.sluice.api.type.DataType.Kind;
 import io.sluice.formats.Format;
 import io.sluice.formats.RowFormat;
+import io.sluice.formats.json.JsonFormat;
 import io.sluice.formats.registry.SchemaFile;
 import io.sluice.hbase.codec.Codec;
 import io.sluice.hbase.codec.DocumentCodec;
@@ -105,6 +106,7 @@ public record ColumnMapping(
         Format record =
                 new SchemaFile(file, format, message).read(row == null ? List.of() : RowFormat.columnsOf(row), false);
         checkArgument(!record.columns().isEmpty(), "the schema in %s has no fields", file);
-        return new DocumentCodec(record);
+        // A mapping is fixed, so a JSON Schema's members are all the fields, and other members are no error.
+        return new DocumentCodec(record instanceof JsonFormat ? JsonFormat.declared(record.columns()) : record);
     }
 }

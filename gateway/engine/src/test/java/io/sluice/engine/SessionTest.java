@@ -90,6 +90,31 @@ class SessionTest {
     }
 
     @Test
+    void aRandomColumnHasOneValueForEachRow() {
+        String drawn = "(SELECT n, RANDOM() AS r, RANDOM() AS s FROM few) z";
+        for (String never : List.of(
+                "r < 0.5 AND r + 0 >= 0.5",
+                "r - r <> 0",
+                "r = s",
+                "NOT EXISTS (SELECT 1 FROM secret WHERE n < z.r + 1)")) {
+            assertThat(rows(session, "SELECT COUNT(*) FROM " + drawn + " WHERE " + never))
+                    .as(never)
+                    .hasToString("[[0]]");
+        }
+        assertThat(rows(session, "SELECT DISTINCT r < 0.5, r - r FROM " + drawn + " WHERE r < 0.5"))
+                .hasToString("[[true, 0.0]]");
+        assertThat(rows(session, "SELECT n FROM few ORDER BY RANDOM() LIMIT 3")).hasSize(3);
+        assertFails(
+                ErrorCode.NOT_SUPPORTED,
+                "each of its uses",
+                () -> rows(session, "WITH a AS (SELECT RANDOM() r), b AS (SELECT * FROM a) SELECT * FROM b x, b y"));
+        assertFails(
+                ErrorCode.NOT_SUPPORTED,
+                "ROLLUP",
+                () -> rows(session, "SELECT COUNT(*) FROM few WHERE RANDOM() < 0.5 GROUP BY ROLLUP(n)"));
+    }
+
+    @Test
     void aLimitStopsTheScan() {
         Query query = start("SELECT n FROM endless WHERE MOD(n, 2) = 0 LIMIT 3");
         assertThat(rows(query)).hasToString("[[0], [2], [4]]");

@@ -67,6 +67,7 @@ class HBaseSqlTest {
                   texts: {table: %1$s_texts}
                   numbers: {table: %1$s_numbers, key: [{name: id, type: BIGINT, encoding: binary}]}
                   salted: {table: %1$s_salted, salt: {buckets: 4}, key: [{name: id, type: BIGINT, encoding: binary}]}
+                  paths: {table: %1$s_paths, key: [{name: site, type: VARCHAR, delimiter: "\\0"}, {name: n, type: VARCHAR}]}
                   pairs:
                     table: %1$s_pairs
                     key: [{name: site, type: VARCHAR, delimiter: "\\0"}, {name: id, type: BIGINT, encoding: binary}]
@@ -91,6 +92,9 @@ class HBaseSqlTest {
         create(
                 "wide",
                 keys(0, 10_000).stream().map(key -> row(key, "d:n", key, "d:g", "" + Integer.parseInt(key) % 2)));
+        create(
+                "paths",
+                Stream.of("a\0009", "b\0001", "b\0002", "b\0003", "c\0000").map(key -> row(key, "d:x", "")));
         createUsers("texts", id -> Bytes.toBytes("" + id));
         createUsers("numbers", id -> Bytes.toBytes((long) id));
         createUsers("salted", id -> Bytes.add(new byte[] {(byte) (id & 3)}, Bytes.toBytes((long) id)));
@@ -258,6 +262,13 @@ class HBaseSqlTest {
         execute("SET pushdown = off");
         assertThat(explain(sql)).contains("Sort");
         assertThat(inKeyOrder).hasSize(USERS).isEqualTo(query(sql));
+    }
+
+    @Test
+    void aKeyPartWithOneValueNeedsNoSort() throws SQLException {
+        String sql = "SELECT n FROM hbase.paths WHERE site = 'b' ORDER BY n DESC LIMIT 2";
+        assertThat(explain(sql)).doesNotContain("Sort", "Top").contains("limit 2");
+        assertThat(query(sql)).containsExactly("3", "2");
     }
 
     private List<String> query(String sql) throws SQLException {

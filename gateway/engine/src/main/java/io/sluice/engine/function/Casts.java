@@ -129,6 +129,8 @@ public final class Casts {
 
     static SluiceException invalid(String text, DataType to) {
         String kind = to.kind() == Kind.DECIMAL ? "number" : to.toString();
-        return new SluiceException(ErrorCode.INVALID_CAST, Texts.quote(text) + " is not a valid " + kind);
+        return new SluiceException(
+                ErrorCode.INVALID_CAST,
+                Texts.quote(text) + " is not a valid " + kind + ". TRY_CAST gives NULL for such text");
     }
 }

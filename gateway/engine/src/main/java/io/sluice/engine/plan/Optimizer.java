@@ -60,7 +60,7 @@ final class Optimizer {
 
     static RelNode optimize(RelNode query, int parameterCount) {
         // Filters move first too, so that a subquery is answered only for the outer rows that pass them.
-        RelNode plan = decorrelate(apply(FILTERS_DOWN, pullFactors(apply(SUBQUERIES, query))));
+        RelNode plan = decorrelate(apply(FILTERS_DOWN, pullFactors(apply(SUBQUERIES, RandomValues.fence(query)))));
         plan = apply(FILTERS_DOWN, apply(TO_BASIC_OPERATORS, plan.accept(new CountedSetOperations())));
         // A NULL matches no row, so a condition on a parameter counts as very selective, as it nearly always is.
         Execution estimating = Execution.forEstimates(parameterCount);
@@ -77,6 +77,10 @@ final class Optimizer {
         if (step instanceof Correlate) {
             inputs.set(0, decorrelate(inputs.get(0)));
             RelNode correlate = step.copy(step.getTraitSet(), inputs);
+            if (RandomValues.occurIn(correlate)) {
+                // As a join, it would read the outer rows twice, and the subquery's only once.
+                return correlate;
+            }
             try {
                 return TopDownGeneralDecorrelator.decorrelateQuery(
                         correlate, RelFactories.LOGICAL_BUILDER.create(step.getCluster(), null));

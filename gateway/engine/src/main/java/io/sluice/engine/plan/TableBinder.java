@@ -6,12 +6,15 @@ import io.sluice.engine.catalog.Relation;
 import io.sluice.engine.catalog.TableName;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
+import java.util.Collections;
 import java.util.Deque;
 import java.util.EnumSet;
 import java.util.HashSet;
+import java.util.IdentityHashMap;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Objects;
+import java.util.Optional;
 import java.util.Set;
 import java.util.function.Function;
 import org.apache.calcite.sql.SqlCall;
@@ -23,6 +26,7 @@ import org.apache.calcite.sql.SqlNode;
 import org.apache.calcite.sql.SqlSelect;
 import org.apache.calcite.sql.SqlWith;
 import org.apache.calcite.sql.SqlWithItem;
+import org.apache.calcite.sql.parser.SqlParserPos;
 import org.apache.calcite.sql.util.SqlBasicVisitor;
 import org.apache.calcite.sql.validate.SqlValidatorUtil;
 import org.jspecify.annotations.Nullable;
@@ -36,7 +40,13 @@ final class TableBinder extends SqlBasicVisitor<@Nullable Void> {
     private final @Nullable String defaultSchema;
     private final Set<Relation> relations = new LinkedHashSet<>();
     private final Set<String> identifiers = new HashSet<>();
-    private final Deque<String> withNames = new ArrayDeque<>();
+    private final Deque<SqlWithItem> withItems = new ArrayDeque<>();
+    private final Set<SqlWithItem> usedItems = Collections.newSetFromMap(new IdentityHashMap<>());
+
+    /** The WITH queries that call RANDOM, themselves or through another. */
+    private final Set<SqlWithItem> drawingItems = Collections.newSetFromMap(new IdentityHashMap<>());
+
+    private int usesOfDrawingItems;
 
     TableBinder(Function<TableName, Relation> catalog, @Nullable String defaultSchema) {
         this.catalog = catalog;
@@ -79,17 +89,24 @@ final class TableBinder extends SqlBasicVisitor<@Nullable Void> {
             if (item.recursive != null && item.recursive.booleanValue()) {
                 throw new SluiceException(ErrorCode.NOT_SUPPORTED, "WITH RECURSIVE is not supported");
             }
+            int before = usesOfDrawingItems;
             item.query.accept(this);
-            withNames.push(item.name.getSimple());
+            if (usesOfDrawingItems > before || RandomValues.occurIn(item.query)) {
+                drawingItems.add(item);
+            }
+            withItems.push(item);
         }
         with.body.accept(this);
-        with.withList.forEach(item -> withNames.pop());
+        with.withList.forEach(item -> withItems.pop());
     }
 
     private SqlNode bind(SqlNode from, boolean hasAlias) {
         if (from instanceof SqlIdentifier id) {
-            boolean isWithName = id.isSimple() && withNames.stream().anyMatch(id.getSimple()::equalsIgnoreCase);
-            return isWithName ? id : exactName(new TableName(id.names, null, defaultSchema), id);
+            Optional<SqlWithItem> item = withItems.stream()
+                    .filter(named -> id.isSimple() && named.name.getSimple().equalsIgnoreCase(id.getSimple()))
+                    .findFirst();
+            item.ifPresent(this::use);
+            return item.isPresent() ? id : exactName(new TableName(id.names, null, defaultSchema), id);
         }
         if (from instanceof SqlJoin join) {
             join.setLeft(bind(join.getLeft(), false));
@@ -105,6 +122,14 @@ final class TableBinder extends SqlBasicVisitor<@Nullable Void> {
                     "MATCH_RECOGNIZE, FOR SYSTEM_TIME, EXTEND and table hints are not supported");
         }
         return from;
+    }
+
+    private void use(SqlWithItem item) {
+        boolean draws = drawingItems.contains(item);
+        if (!usedItems.add(item) && draws) {
+            throw RandomValues.readTwice("The WITH query " + item.name + " is run for each of its uses");
+        }
+        usesOfDrawingItems += draws ? 1 : 0;
     }
 
     private SqlNode bindFunction(SqlCall table, boolean hasAlias) {
@@ -123,8 +148,17 @@ final class TableBinder extends SqlBasicVisitor<@Nullable Void> {
     }
 
     private SqlIdentifier exactName(TableName name, SqlNode place) {
-        Relation found = catalog.apply(name);
-        relations.add(found);
-        return new SqlIdentifier(List.of(found.schema(), found.label()), place.getParserPosition());
+        SqlParserPos position = place.getParserPosition();
+        try {
+            Relation found = catalog.apply(name);
+            relations.add(found);
+            return new SqlIdentifier(List.of(found.schema(), found.label()), position);
+        } catch (SluiceException e) {
+            if (e.code() != ErrorCode.UNKNOWN_TABLE && e.code() != ErrorCode.UNKNOWN_SCHEMA) {
+                throw e;
+            }
+            throw new SluiceException(
+                    e.code(), ValidationErrors.at(position.getLineNum(), position.getColumnNum()) + e.getMessage(), e);
+        }
     }
 }

@@ -25,7 +25,7 @@ final class ValidationErrors {
                 .lines()
                 .findFirst()
                 .orElse("");
-        String placed = "At line " + e.getPosLine() + ", column " + e.getPosColumn() + ": " + message;
+        String placed = at(e.getPosLine(), e.getPosColumn()) + message;
         Matcher column = UNKNOWN_COLUMN.matcher(message);
         if (column.matches()) {
             String name = column.group(1);
@@ -51,5 +51,9 @@ final class ValidationErrors {
         }
         ErrorCode code = message.endsWith("is ambiguous") ? ErrorCode.AMBIGUOUS_NAME : ErrorCode.INVALID_QUERY;
         return new SluiceException(code, placed, e);
+    }
+
+    static String at(int line, int column) {
+        return "At line " + line + ", column " + column + ": ";
     }
 }

@@ -46,10 +46,15 @@ final class CheckCommand implements Callable<Integer> {
             (problems.isEmpty() ? List.of("ok") : problems).forEach(line -> out.println(schema.getKey() + ": " + line));
             allWell &= problems.isEmpty();
         }
-        return allWell && checkViews(configuration, out) ? 0 : 1;
+        boolean viewsAreWell = checkViews(configuration, out);
+        return allWell && viewsAreWell ? 0 : 1;
     }
 
     private static boolean checkViews(Configuration configuration, PrintWriter out) {
+        if (configuration.schemas().values().stream()
+                .allMatch(schema -> schema.views().isEmpty())) {
+            return true;
+        }
         List<String> problems = new ArrayList<>();
         try (Engine engine = Gateway.engine(configuration);
                 Session session = engine.openSession(Principal.ANONYMOUS)) {
