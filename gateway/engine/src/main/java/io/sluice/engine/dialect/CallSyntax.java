@@ -25,13 +25,14 @@ import org.apache.calcite.sql.SqlNodeList;
 import org.apache.calcite.sql.SqlOperator;
 import org.apache.calcite.sql.SqlUnresolvedFunction;
 import org.apache.calcite.sql.fun.SqlCase;
+import org.apache.calcite.sql.fun.SqlLiteralChainOperator;
 import org.apache.calcite.sql.fun.SqlStdOperatorTable;
 import org.apache.calcite.sql.type.SqlTypeName;
 
 /** Turns the calls that have a syntax of their own, and JDBC's escapes, into plain calls of the library. */
 final class CallSyntax {
-    private static final Set<String> GIVE_JSON =
-            Set.of("$JSON_OBJECT", "$JSON_ARRAY", "JSON_QUERY", "$JSON_QUERY_ALL", "TO_JSON", "->");
+    private static final Set<String> GIVE_JSON = Set.of(
+            "$JSON_OBJECT", "$JSON_ARRAY", "JSON_QUERY", "$JSON_QUERY_ALL", "TO_JSON", "->", "$AS_JSON", "$TRY_JSON");
 
     private CallSyntax() {}
 
@@ -64,6 +65,8 @@ final class CallSyntax {
             case "INTERVAL" -> TimeSyntax.units(x[0], x[1]);
             case "SUBSTRING", "POSITION", "OVERLAY", "||", "^", "&", "~", "~*", "!~", "!~*", "->", "->>" ->
                 call(call, name, x);
+            case "AT TIME ZONE" -> ClockTimes.atZone(call);
+            case "$LITERALCHAIN" -> continued(call, x);
             case "TRANSLATE3" -> call(call, "TRANSLATE", x);
             case "SIMILAR TO", "NOT SIMILAR TO" -> negated(name.startsWith("NOT"), call(call, "$SIMILAR_TO", x));
             case "RLIKE", "NOT RLIKE" -> negated(name.startsWith("NOT"), call(call, "~", x));
@@ -74,6 +77,20 @@ final class CallSyntax {
             default ->
                 operator.equals(SqlStdOperatorTable.MINUS_DATE) && x.length == 3 ? difference(call, x) : allowed(call);
         };
+    }
+
+    /** A literal can go on in the next line. */
+    private static SqlNode continued(SqlCall call, SqlNode[] parts) {
+        for (int index = 1; index < parts.length; index++) {
+            if (parts[index].getParserPosition().getLineNum()
+                    == parts[index - 1].getParserPosition().getEndLineNum()) {
+                throw Syntax.error(
+                        parts[index],
+                        ErrorCode.SYNTAX_ERROR,
+                        "Two literals need a comma or an operator, such as ||, between them");
+            }
+        }
+        return SqlLiteralChainOperator.concatenateOperands(call);
     }
 
     private static SqlNode allowed(SqlCall call) {
@@ -105,6 +122,7 @@ final class CallSyntax {
             case "DATE" ->
                 x.length == 1 ? call(call, SqlStdOperatorTable.CAST, x[0], Syntax.type(call, SqlTypeName.DATE)) : call;
             case "JSON_BUILD_OBJECT", "JSON_BUILD_ARRAY" -> json(call, name.replace("BUILD_", ""), true, x);
+            case "TO_JSON" -> x.length == 1 && isJson(x[0]) ? x[0] : call;
             case "IF" ->
                 x.length == 3
                         ? new SqlCase(call.getParserPosition(), null, SqlNodeList.of(x[0]), SqlNodeList.of(x[1]), x[2])
@@ -162,11 +180,14 @@ final class CallSyntax {
                 new ArrayList<>(List.of(SqlLiteral.createBoolean(keepsNulls, call.getParserPosition())));
         for (SqlNode part : parts) {
             boolean isName = name.equals("JSON_OBJECT") && arguments.size() % 2 == 1;
-            boolean isJson = part instanceof SqlCall inner
-                    && GIVE_JSON.contains(inner.getOperator().getName().toUpperCase(Locale.ROOT));
-            arguments.add(isName || isJson ? part : call(part, "TO_JSON", part));
+            arguments.add(isName || isJson(part) ? part : call(part, "TO_JSON", part));
         }
         return call(call, "$" + name, arguments.toArray(SqlNode[]::new));
+    }
+
+    private static boolean isJson(SqlNode value) {
+        return value instanceof SqlCall call
+                && GIVE_JSON.contains(call.getOperator().getName().toUpperCase(Locale.ROOT));
     }
 
     private static SqlNode escape(SqlCall call, String name, SqlNode[] x) {

@@ -58,6 +58,7 @@ final class CastSyntax {
                 precision < 0
                         ? plain
                         : call(cast, "SUBSTRING", plain, Syntax.number(cast, 1), Syntax.number(cast, precision));
+            case "JSON", "JSONB" -> call(cast, isSafe ? "$TRY_JSON" : "$AS_JSON", plain);
             case "TIME", "TIMESTAMP" -> rounded(plain, precision);
             case "TIMESTAMPTZ", "TIMESTAMP_TZ", "TIMESTAMP_WITH_LOCAL_TIME_ZONE" -> {
                 if (isSafe) {

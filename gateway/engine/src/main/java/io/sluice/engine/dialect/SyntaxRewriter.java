@@ -62,13 +62,6 @@ public final class SyntaxRewriter extends SqlShuttle {
             rowCounts.add(limit.fetch);
             rowCounts.add(limit.offset);
         }
-        if (call.getOperator().getName().equals("AT TIME ZONE")) {
-            return Syntax.call(
-                    call,
-                    TimeSyntax.isLocal(call.operand(0)) ? "$UNIVERSAL" : "$LOCAL",
-                    Objects.requireNonNull(call.operand(0).accept(this)),
-                    Objects.requireNonNull(call.operand(1).accept(this)));
-        }
         SqlCall rewritten = (SqlCall) Objects.requireNonNull(super.visit(call));
         return switch (rewritten.getKind()) {
             case CAST, SAFE_CAST ->

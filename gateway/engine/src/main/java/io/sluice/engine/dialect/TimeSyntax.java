@@ -10,15 +10,9 @@ import io.sluice.engine.function.Casts;
 import io.sluice.engine.function.DatePart;
 import io.sluice.engine.function.Interval;
 import io.sluice.engine.function.Times;
-import java.time.ZoneOffset;
-import java.util.Locale;
 import java.util.Objects;
-import java.util.Set;
 import org.apache.calcite.rel.type.RelDataType;
 import org.apache.calcite.sql.SqlCall;
-import org.apache.calcite.sql.SqlCharStringLiteral;
-import org.apache.calcite.sql.SqlDataTypeSpec;
-import org.apache.calcite.sql.SqlIdentifier;
 import org.apache.calcite.sql.SqlIntervalLiteral;
 import org.apache.calcite.sql.SqlIntervalQualifier;
 import org.apache.calcite.sql.SqlKind;
@@ -26,7 +20,7 @@ import org.apache.calcite.sql.SqlLiteral;
 import org.apache.calcite.sql.SqlNode;
 import org.apache.calcite.sql.SqlOperator;
 import org.apache.calcite.sql.SqlSpecialOperator;
-import org.apache.calcite.sql.SqlUnknownLiteral;
+import org.apache.calcite.sql.fun.SqlStdOperatorTable;
 import org.apache.calcite.sql.parser.SqlParserPos;
 import org.apache.calcite.sql.type.SqlTypeName;
 import org.apache.calcite.sql.validate.SqlValidator;
@@ -71,6 +65,14 @@ final class TimeSyntax {
         int year = Times.local(isDate ? value * MILLISECONDS_PER_DAY : value).getYear();
         if (year < 1 || year > 9999) {
             throw new SluiceException(ErrorCode.OUT_OF_RANGE, "The year of a literal is from 1 to 9999");
+        }
+        if (!isDate && Times.hasZone(text)) {
+            // The offset must stay in sight of ClockTimes.
+            return call(
+                    place,
+                    SqlStdOperatorTable.CAST,
+                    Syntax.text(place, text),
+                    Syntax.type(place, SqlTypeName.TIMESTAMP));
         }
         return isDate
                 ? SqlLiteral.createDate(DateString.fromDaysSinceEpoch((int) value), position)
@@ -135,40 +137,5 @@ final class TimeSyntax {
             }
         }
         return sum;
-    }
-
-    /**
-     * Whether a timestamp, as it is written, shows a clock in some zone. Every other timestamp is a moment in UTC. This
-     * is what PostgreSQL tells by the types TIMESTAMP and TIMESTAMP WITH TIME ZONE.
-     */
-    static boolean isLocal(SqlNode time) {
-        if (time instanceof SqlUnknownLiteral literal) {
-            return literal.tag.equals("TIMESTAMP") && hasNoZone(literal.getValue());
-        }
-        if (!(time instanceof SqlCall call)) {
-            return time instanceof SqlIdentifier name && name.toString().equalsIgnoreCase("LOCALTIMESTAMP");
-        }
-        return switch (call.getOperator().getName().toUpperCase(Locale.ROOT)) {
-            // "AT TIME ZONE 'UTC'" is how PostgreSQL's users say that a column holds moments.
-            case "AT TIME ZONE" ->
-                !isLocal(call.operand(0))
-                        && !(call.operand(1) instanceof SqlCharStringLiteral zone
-                                && zone.getValueAs(String.class).equalsIgnoreCase("UTC"));
-            case "CAST", "::" ->
-                call.operand(1) instanceof SqlDataTypeSpec type
-                        && Set.of("TIMESTAMP", "DATE")
-                                .contains(type.getTypeName().toString())
-                        && (call.operand(0) instanceof SqlCharStringLiteral text
-                                ? hasNoZone(text.getValueAs(String.class))
-                                : isLocal(call.operand(0)));
-            case "+", "-", "DATE_TRUNC", "DATE_BIN", "FLOOR", "CEIL" ->
-                call.getOperandList().stream().limit(2).anyMatch(TimeSyntax::isLocal);
-            case "MAKE_TIMESTAMP" -> true;
-            default -> false;
-        };
-    }
-
-    private static boolean hasNoZone(String text) {
-        return Times.parseInstant(text, ZoneOffset.UTC) != Times.parseInstant(text, ZoneOffset.MAX);
     }
 }

@@ -20,6 +20,9 @@ final class TypedRewrites {
         if (!(node instanceof SqlBasicCall call)) {
             return;
         }
+        if (call.getOperator().getName().equals(ClockTimes.AT_ZONE) && call.operandCount() == 3) {
+            call.setOperand(2, ClockTimes.isMoment(call.operand(0), typeOf));
+        }
         switch (call.getKind()) {
             case PLUS, MINUS, TIMES, DIVIDE -> arithmetic(call, Lists.transform(call.getOperandList(), typeOf::apply));
             case CAST, SAFE_CAST -> cast(call, typeOf);

@@ -42,6 +42,11 @@ public final class JsonText {
         return tryParse(json).orElseThrow(() -> isNot(json, "valid JSON"));
     }
 
+    public static String checked(String json) {
+        parse(json);
+        return json;
+    }
+
     private static SluiceException isNot(String json, String wanted) {
         return new SluiceException(ErrorCode.INVALID_ARGUMENT, Texts.quote(json) + " is not " + wanted);
     }

@@ -68,6 +68,15 @@ public final class Times {
         }
     }
 
+    /** Whether the text is a timestamp that names its zone or offset. */
+    public static boolean hasZone(String text) {
+        try {
+            return TIMESTAMP.parse(text.strip()).query(TemporalQueries.zone()) != null;
+        } catch (DateTimeException e) {
+            return false;
+        }
+    }
+
     private static long instant(TemporalAccessor fields, ZoneId zone) {
         return Zones.toUniversal(
                 LocalDateTime.from(fields), Objects.requireNonNullElse(fields.query(TemporalQueries.zone()), zone));

@@ -35,6 +35,8 @@ final class JsonFunctions {
                 (String json) -> JsonText.elements(json).size());
         library.add("JSON_ELEMENTS(text) texts", JsonText::elements);
         library.add("JSON_KEYS(text) texts", JsonText::keys);
+        library.add("$AS_JSON(text) text", JsonText::checked);
+        library.add("$TRY_JSON(text) text", (String json) -> JsonText.is(json, "VALUE") ? json : null);
         library.add("$IS_JSON(text, text) boolean", JsonText::is);
         library.addByType("TO_JSON(element) text", types -> x -> JsonWriter.write(x[0], types.get(0)));
         library.addTakingNulls("$JSON_ARRAY(boolean, text?...) text", JsonWriter::array);

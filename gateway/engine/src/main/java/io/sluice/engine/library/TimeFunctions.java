@@ -206,8 +206,11 @@ final class TimeFunctions {
         library.add("UNIX_SECONDS(timestamp) bigint", (Long time) -> Math.floorDiv(time, 1000L));
         library.add("UNIX_MILLIS(timestamp) bigint", (Long time) -> time);
 
-        library.add("$LOCAL(timestamp, text) timestamp", Zones::toLocal);
-        library.add("$UNIVERSAL(timestamp, text) timestamp", Zones::toUniversal);
+        library.add("$HAS_ZONE(text) boolean", Times::hasZone);
+        library.add(
+                "$AT_TIME_ZONE(timestamp, text, boolean) timestamp",
+                (Long time, String zone, Boolean isMoment) ->
+                        isMoment ? Zones.toLocal(time, zone) : Zones.toUniversal(time, zone));
         library.add(
                 "CONVERT_TIMEZONE(text, text, timestamp) timestamp",
                 (String from, String to, Long time) -> Zones.toLocal(Zones.toUniversal(time, from), to));

@@ -29,6 +29,7 @@ import org.apache.calcite.avatica.util.Casing;
 import org.apache.calcite.runtime.CalciteContextException;
 import org.apache.calcite.runtime.CalciteException;
 import org.apache.calcite.sql.parser.SqlParserPos;
+import org.jspecify.annotations.Nullable;
 
 /** Parses one statement, and says in a sentence where it is wrong. */
 public final class StatementParser {
@@ -89,9 +90,6 @@ public final class StatementParser {
             return "send one statement at a time";
         }
         String unexpected = "'" + token.image + "' is not expected here";
-        if (token.image.equals("'") || token.image.equals("\"")) {
-            return "this quote is never closed";
-        }
         boolean touches = token.beginColumn == e.currentToken.endColumn + 1;
         if (touches && (token.kind == MINUS || token.kind == DOT || token.image.matches("\\.[0-9]+"))) {
             return unexpected
@@ -104,7 +102,7 @@ public final class StatementParser {
                 : unexpected;
     }
 
-    private static SluiceException syntaxError(int line, int column, String reason, Throwable cause) {
+    static SluiceException syntaxError(int line, int column, String reason, @Nullable Throwable cause) {
         return new SluiceException(
                 ErrorCode.SYNTAX_ERROR, "Syntax error at line " + line + ", column " + column + ": " + reason, cause);
     }

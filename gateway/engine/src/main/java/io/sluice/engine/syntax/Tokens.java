@@ -29,6 +29,9 @@ final class Tokens extends GrammarTokenManager {
     /** The word before each open parenthesis. */
     private final Deque<String> calls = new ArrayDeque<>();
 
+    /** Whether each open brace was dropped. */
+    private final Deque<Boolean> braces = new ArrayDeque<>();
+
     private final ChainLimit chains = new ChainLimit();
     private final List<Token> ahead = new ArrayList<>();
     private String previous = "";
@@ -77,9 +80,39 @@ final class Tokens extends GrammarTokenManager {
 
     private Token peek(int distance) {
         while (ahead.size() <= distance) {
-            ahead.add(super.getNextToken());
+            read(super.getNextToken());
         }
         return ahead.get(distance);
+    }
+
+    /** JDBC's escapes for outer joins, ESCAPE and LIMIT are plain SQL once their braces are gone. */
+    private void read(Token token) {
+        if (token.kind == LBRACE) {
+            Token word = super.getNextToken();
+            boolean isJoin = word.image.equalsIgnoreCase("oj");
+            boolean isDropped = isJoin || word.kind == ESCAPE || word.kind == LIMIT;
+            braces.push(isDropped);
+            if (!isDropped) {
+                ahead.add(token);
+            }
+            if (!isJoin) {
+                ahead.add(word);
+            }
+            return;
+        }
+        if (token.kind == QUOTE || token.kind == DOUBLE_QUOTE) {
+            // The parser looks ahead, and would blame an earlier token.
+            throw StatementParser.syntaxError(token.beginLine, token.beginColumn, "this quote is never closed", null);
+        }
+        if (token.kind == EOF && braces.contains(true)) {
+            throw StatementParser.syntaxError(token.beginLine, token.beginColumn, "a brace is never closed", null);
+        }
+        if (token.image.startsWith("{")) {
+            braces.push(false);
+        }
+        if (token.kind != RBRACE || braces.isEmpty() || !braces.pop()) {
+            ahead.add(token);
+        }
     }
 
     /** The end of the statement reads as a semicolon. */
