@@ -113,7 +113,7 @@ public final class SluiceValidator extends SqlValidatorImpl {
     /** Calcite asks for a call's type many times, and each rewrite asks for the types of the calls below. */
     private void rewriteOnce(SqlValidatorScope scope, SqlNode node) {
         if (node instanceof SqlCall && rewritten.add(node)) {
-            TypedRewrites.apply(node, operand -> deriveType(scope, operand));
+            TypedRewrites.apply(node, scope);
         }
     }
 

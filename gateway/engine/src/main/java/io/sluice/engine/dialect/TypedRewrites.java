@@ -11,17 +11,19 @@ import org.apache.calcite.sql.SqlNode;
 import org.apache.calcite.sql.fun.SqlStdOperatorTable;
 import org.apache.calcite.sql.type.SqlTypeName;
 import org.apache.calcite.sql.type.SqlTypeUtil;
+import org.apache.calcite.sql.validate.SqlValidatorScope;
 
 /** Changes to a call that depend on the types of its operands, made just before the call's own type is derived. */
 final class TypedRewrites {
     private TypedRewrites() {}
 
-    static void apply(SqlNode node, Function<SqlNode, RelDataType> typeOf) {
+    static void apply(SqlNode node, SqlValidatorScope scope) {
         if (!(node instanceof SqlBasicCall call)) {
             return;
         }
+        Function<SqlNode, RelDataType> typeOf = operand -> scope.getValidator().deriveType(scope, operand);
         if (call.getOperator().getName().equals(ClockTimes.AT_ZONE) && call.operandCount() == 3) {
-            call.setOperand(2, ClockTimes.isMoment(call.operand(0), typeOf));
+            call.setOperand(2, ClockTimes.isMoment(call.operand(0), scope));
         }
         switch (call.getKind()) {
             case PLUS, MINUS, TIMES, DIVIDE -> arithmetic(call, Lists.transform(call.getOperandList(), typeOf::apply));
