@@ -75,7 +75,7 @@ final class Coercion extends TypeCoercionImpl {
                 : withNulls(commonType(List.of(left, right)), left, right);
     }
 
-    /** The type of a CASE or a UNION. As in PostgreSQL, text that meets an integer must be one. */
+    /** The type of a CASE or a UNION. */
     @Override
     public @Nullable RelDataType getWiderTypeForTwo(
             @Nullable RelDataType left, @Nullable RelDataType right, boolean promotesToText) {
@@ -86,8 +86,24 @@ final class Coercion extends TypeCoercionImpl {
                 || SqlTypeUtil.isCharacter(left) == SqlTypeUtil.isCharacter(right)) {
             return super.getWiderTypeForTwo(left, right, false);
         }
-        RelDataType other = SqlTypeUtil.isCharacter(left) ? right : left;
-        return withNulls(SqlTypeUtil.isIntType(other) ? other : commonType(List.of(left, right)), left, right);
+        return withNulls(resultType(left, right), left, right);
+    }
+
+    /** The type of a result that is either of two values. As in PostgreSQL, text that meets an integer must be one. */
+    static @Nullable RelDataType resultType(RelDataType left, RelDataType right) {
+        if (SqlTypeUtil.isCharacter(left) && SqlTypeUtil.isIntType(right)) {
+            return right;
+        }
+        return SqlTypeUtil.isCharacter(right) && SqlTypeUtil.isIntType(left) ? left : commonType(List.of(left, right));
+    }
+
+    /** Where any number will do, Calcite would give text hundreds of digits after the point. */
+    @Override
+    public @Nullable RelDataType implicitCast(RelDataType from, SqlTypeFamily expected) {
+        RelDataType to = super.implicitCast(from, expected);
+        return to != null && SqlTypeUtil.isDecimal(to) && !SqlTypeUtil.isNumeric(from)
+                ? factory.createTypeWithNullability(Types.toCalcite(Types.ANY_DECIMAL), from.isNullable())
+                : to;
     }
 
     private @Nullable RelDataType withNulls(@Nullable RelDataType type, RelDataType left, RelDataType right) {

@@ -146,6 +146,24 @@ public final class SluiceValidator extends SqlValidatorImpl {
         super.validateWhereClause(select);
     }
 
+    @Override
+    protected void validateGroupClause(SqlSelect select) {
+        new ClauseNames(this, select).resolveGroup();
+        super.validateGroupClause(select);
+    }
+
+    @Override
+    protected void validateOrderList(SqlSelect select) {
+        new ClauseNames(this, select).resolveOrder();
+        super.validateOrderList(select);
+    }
+
+    @Override
+    public SqlNode expandSelectExpr(SqlNode item, SelectScope scope, SqlSelect select, Map<String, SqlNode> known) {
+        SqlNode expanded = super.expandSelectExpr(item, scope, select, known);
+        return select.getFrom() instanceof SqlJoin ? ClauseNames.withoutInnerAliases(expanded) : expanded;
+    }
+
     /** Spells a NATURAL JOIN out, so that it ignores metadata columns. */
     @Override
     protected void validateJoin(SqlJoin join, SqlValidatorScope scope) {

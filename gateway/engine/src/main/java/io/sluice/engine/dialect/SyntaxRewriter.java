@@ -70,6 +70,7 @@ public final class SyntaxRewriter extends SqlShuttle {
                         : CastSyntax.rewrite(rewritten);
             case PLUS, MINUS ->
                 rewritten.operandCount() == 2 ? TimeSyntax.sum(rewritten) : CallSyntax.rewrite(rewritten);
+            case OVER -> CallSyntax.rewrite(AggregateFunctions.rewriteFilter(rewritten));
             case WITHIN_GROUP -> AggregateFunctions.rewriteWithinGroup(rewritten);
             case IN, NOT_IN, SOME, ALL -> membership(rewritten);
             default -> CallSyntax.rewrite(rewritten);

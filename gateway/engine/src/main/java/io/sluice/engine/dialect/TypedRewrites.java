@@ -28,6 +28,11 @@ final class TypedRewrites {
         switch (call.getKind()) {
             case PLUS, MINUS, TIMES, DIVIDE -> arithmetic(call, Lists.transform(call.getOperandList(), typeOf::apply));
             case CAST, SAFE_CAST -> cast(call, typeOf);
+            case LAG, LEAD -> {
+                if (call.operandCount() == 3) {
+                    unifyWithDefault(call, typeOf.apply(call.operand(0)), typeOf.apply(call.operand(2)));
+                }
+            }
             case SUM, AVG, VAR_POP, VAR_SAMP, STDDEV_POP, STDDEV_SAMP, BIT_AND, BIT_OR, BIT_XOR -> {
                 if (call.operandCount() == 1 && SqlTypeUtil.isNull(typeOf.apply(call.operand(0)))) {
                     call.setOperand(
@@ -40,6 +45,21 @@ final class TypedRewrites {
                 }
             }
             default -> {}
+        }
+    }
+
+    /** The value and the default of LAG or LEAD take the type that a CASE of the two would have. */
+    private static void unifyWithDefault(SqlBasicCall call, RelDataType value, RelDataType fallback) {
+        RelDataType common = Coercion.resultType(value, fallback);
+        if (common == null || Types.isUntyped(value) || Types.isUntyped(fallback)) {
+            return;
+        }
+        for (int index : new int[] {0, 2}) {
+            if (!SqlTypeUtil.equalSansNullability(SluiceTypeFactory.INSTANCE, index == 0 ? value : fallback, common)) {
+                SqlNode type = Objects.requireNonNullElseGet(
+                        common.getIntervalQualifier(), () -> SqlTypeUtil.convertTypeToSpec(common));
+                call.setOperand(index, Syntax.call(call, SqlStdOperatorTable.CAST, call.operand(index), type));
+            }
         }
     }
 
