@@ -43,8 +43,8 @@ final class Comparison {
         }
         for (Map.Entry<Peer, Peer.Way> entry : chosen.entrySet()) {
             double spent = 0;
-int runs = workload.shape() == Workload.Shape.SMALL ? SMALL_WARM_UP_RUNS : WARM_UP_RUNS;
-for (int run = 0; run < runs && spent < WARM_UP_MILLIS; run++) {
+            int runs = workload.shape() == Workload.Shape.SMALL ? SMALL_WARM_UP_RUNS : WARM_UP_RUNS;
+            for (int run = 0; run < runs && spent < WARM_UP_MILLIS; run++) {
                 spent += repeat(entry.getKey(), entry.getValue(), 1, 0).get(0);
             }
         }
