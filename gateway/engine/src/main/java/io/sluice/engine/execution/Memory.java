@@ -49,12 +49,17 @@ public final class Memory implements AutoCloseable {
 
     /** For what must be in memory: fails the query if there is no room. A negative count gives bytes back. */
     public void reserve(long bytes) {
-        if (!change(bytes, false)) {
+        if (!reserveIfFree(bytes)) {
             throw new SluiceException(
                     ErrorCode.OUT_OF_MEMORY,
                     "The query needs more memory for " + purpose + " than is free of the " + (limit >> 20)
                             + " MB that all queries share. Filter or limit it, or give the gateway a larger heap");
         }
+    }
+
+    /** As {@link #reserve}, for a caller that has a slower way with less memory. */
+    public boolean reserveIfFree(long bytes) {
+        return change(bytes, false);
     }
 
     /** For what the caller can do without, or put on disk. */

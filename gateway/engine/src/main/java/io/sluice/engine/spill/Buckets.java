@@ -58,8 +58,21 @@ public final class Buckets {
             runs.get(0).add(batch);
             return;
         }
-        memory.reserve(2 * batch.retainedBytes());
-        write(swap(batch));
+        if (memory.reserveIfFree(cost(batch))) {
+            flush(swap(batch));
+            return;
+        }
+        // Another query has filled the pool. A small share still gets room, so the batch goes out by itself.
+        flush(swap(null));
+        try (Memory alone = memory.share()) {
+            alone.reserve(cost(batch));
+            write(List.of(batch));
+        }
+    }
+
+    /** Twice its size, since writing copies it. */
+    private static long cost(Batch batch) {
+        return 2 * batch.retainedBytes();
     }
 
     /** Returns the batches that are due to be written, which the caller does while others go on adding. */
@@ -77,10 +90,14 @@ public final class Buckets {
         return full;
     }
 
-    private void write(List<Batch> batches) {
-        if (batches.isEmpty()) {
-            return;
+    private void flush(List<Batch> buffered) {
+        if (!buffered.isEmpty()) {
+            write(buffered);
+            memory.reserve(-buffered.stream().mapToLong(Buckets::cost).sum());
         }
+    }
+
+    private void write(List<Batch> batches) {
         Batch all = Batch.concatenate(types, batches);
         int[] hashes = KeyTable.hashes(Batches.columns(all, keys), level);
         List<IntArrayList> rows =
@@ -92,7 +109,6 @@ public final class Buckets {
         for (int bucket = 0; bucket < COUNT; bucket++) {
             Batches.cut(all, rows.get(bucket).toIntArray(), sizes).forEachRemaining(runs.get(bucket)::add);
         }
-        memory.reserve(-2 * batches.stream().mapToLong(Batch::retainedBytes).sum());
     }
 
     /** Adds all rows of a bucket that is too large. */
@@ -103,7 +119,7 @@ public final class Buckets {
 
     /** The buckets, after the last row has been added. */
     public List<SpillFile.Run> finish() {
-        write(swap(null));
+        flush(swap(null));
         return runs;
     }
 
