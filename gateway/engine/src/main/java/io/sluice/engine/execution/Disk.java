@@ -38,7 +38,6 @@ public final class Disk implements AutoCloseable {
     private final AtomicLong usedByAll;
     private final Set<File> files = new HashSet<>();
     private long used;
-    private long written;
     private boolean closed;
 
     Disk(EngineOptions.Spilling options, AtomicLong usedByAll) {
@@ -67,11 +66,6 @@ public final class Disk implements AutoCloseable {
         }
     }
 
-    /** All that the query has written, including what it has deleted since. */
-    public synchronized long writtenBytes() {
-        return written;
-    }
-
     private synchronized long allocate(File file, int bytes) {
         requireOpen(files.contains(file));
         // A query leaves an eighth of its own size free, so that the largest is the one that fails.
@@ -83,7 +77,6 @@ public final class Disk implements AutoCloseable {
                             + " MB that all queries share. Filter or limit it, or raise engine.spill-mb");
         }
         used += bytes;
-        written += bytes;
         file.size += bytes;
         return file.size - bytes;
     }
