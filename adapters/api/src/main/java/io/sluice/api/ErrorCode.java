@@ -27,6 +27,14 @@ public enum ErrorCode {
     TOO_MANY_ROWS("21000"),
     WRONG_PARAMETERS("07001"),
 
+    READ_ONLY("25006"),
+    VALUE_TOO_LONG("22001"),
+    NULL_NOT_ALLOWED("23502"),
+    DUPLICATE_KEY("23505"),
+    /** Someone else changed a row between the statement's read and its write. */
+    WRITE_CONFLICT("40001"),
+    ALREADY_EXISTS("42P07"),
+
     CANCELLED("57014"),
     AUDIT_FAILED("58030"),
     DISK_FULL("53100"),

@@ -1,5 +1,9 @@
 package io.sluice.api;
 
+import io.sluice.api.scan.QueryContext;
+import io.sluice.api.write.Definer;
+import io.sluice.api.write.WriteTarget;
+import io.sluice.api.write.Writing;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -55,6 +59,28 @@ public interface Source extends AutoCloseable {
      */
     default Map<String, Table> systemTables() {
         return Map.of();
+    }
+
+    /**
+     * How statements write one of this source's tables. Returns the same instance while the table is the same. Throws
+     * the reason if the table cannot be written, such as a schema that is not {@code writable}.
+     */
+    default WriteTarget writeTarget(String name) {
+        throw onlyReads();
+    }
+
+    /** Calls no store until the first row comes. */
+    default Writing startWriting(QueryContext context) {
+        throw onlyReads();
+    }
+
+    private static SluiceException onlyReads() {
+        return new SluiceException(ErrorCode.NOT_SUPPORTED, "The tables of this schema can only be read");
+    }
+
+    /** None if CREATE TABLE cannot declare this source's tables. */
+    default Optional<Definer<?>> definer() {
+        return Optional.empty();
     }
 
     /** Reaches the store, and returns a sentence for each thing that is wrong. */

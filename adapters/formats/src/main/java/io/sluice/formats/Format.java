@@ -1,6 +1,8 @@
 package io.sluice.formats;
 
 import io.sluice.api.Column;
+import io.sluice.api.ErrorCode;
+import io.sluice.api.SluiceException;
 import java.util.List;
 
 /** One way to read records, with fixed columns. Safe for many threads. */
@@ -15,6 +17,14 @@ public interface Format {
 
     /** Reads only the wanted columns, which are among {@link #columns}. A ROW may list only some of its fields. */
     Decoder decoder(List<Column> wanted);
+
+    /**
+     * Writes records of these columns, which are among {@link #columns}, so that {@link #decoder} reads the same values
+     * and NULL for the others. Throws the reason if it cannot, such as a required field that is not among them.
+     */
+    default Encoder encoder(List<Column> given) {
+        throw new SluiceException(ErrorCode.NOT_SUPPORTED, "Records of this format can only be read");
+    }
 
     /** Reads all columns as the parts of one value, so a field that {@link #learn} would add is a fault of them all. */
     default Decoder wholeDecoder() {

@@ -13,7 +13,7 @@ public interface Query extends AutoCloseable {
     /** The id in {@code system.queries}. */
     String id();
 
-    /** None if the statement, like SET, has no result. It has then already had its effect. */
+    /** None if the statement, like SET or INSERT, has no result. It has then already had its effect. */
     List<ResultColumn> columns();
 
     /**
@@ -21,6 +21,15 @@ public interface Query extends AutoCloseable {
      * rows that came before it. One thread at a time calls this.
      */
     @Nullable Batch poll(Duration wait);
+
+    default StatementKind kind() {
+        return columns().isEmpty() ? StatementKind.COMMAND : StatementKind.QUERY;
+    }
+
+    /** The rows that a statement with no result wrote. */
+    default long updateCount() {
+        return 0;
+    }
 
     List<String> warnings();
 

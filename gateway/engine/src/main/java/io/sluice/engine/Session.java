@@ -44,7 +44,7 @@ public interface Session extends AutoCloseable {
     }
 
     /**
-     * Plans a statement and starts it. The engine converts each parameter to the type of its place, or refuses it.
+     * Plans a statement and starts it, or runs it to its end if it has no result. The engine converts each parameter to the type of its place, or refuses it.
      *
      * @param parameters each is null, a {@code Boolean}, a {@code Byte}, {@code Short}, {@code Integer}, {@code Long},
      *     {@code Float}, {@code Double} or {@code BigDecimal}, a {@code String}, a {@code byte[]}, a {@code LocalDate},
@@ -67,6 +67,15 @@ public interface Session extends AutoCloseable {
             Consumer<Query> beforePlanning) {
         return execute(sql, parameters, maxRows, beforePlanning);
     }
+
+    /**
+     * Runs statements that have no result, in order and up to the first failure. If their store can, those that write rows
+     * are all or nothing. Returns once they are durable.
+     */
+    BatchOutcome executeBatch(List<BatchEntry> entries, Consumer<Query> beforePlanning);
+
+    /** Grows with each statement that has, or may have, changed what is stored. */
+    long writesSoFar();
 
     /** Cancels the session's queries. */
     @Override

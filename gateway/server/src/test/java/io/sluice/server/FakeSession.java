@@ -6,6 +6,8 @@ import io.sluice.api.ErrorCode;
 import io.sluice.api.SluiceException;
 import io.sluice.api.batch.Batch;
 import io.sluice.api.type.DataType;
+import io.sluice.engine.BatchEntry;
+import io.sluice.engine.BatchOutcome;
 import io.sluice.engine.Catalog;
 import io.sluice.engine.Description;
 import io.sluice.engine.Principal;
@@ -256,5 +258,15 @@ public final class FakeSession implements Session {
         public void close() {
             closed.countDown();
         }
+    }
+
+    @Override
+    public BatchOutcome executeBatch(List<BatchEntry> entries, Consumer<Query> beforePlanning) {
+        throw new UnsupportedOperationException();
+    }
+
+    @Override
+    public long writesSoFar() {
+        return 0;
     }
 }

@@ -5,6 +5,8 @@ import io.sluice.api.Column;
 import io.sluice.api.ErrorCode;
 import io.sluice.api.SluiceException;
 import io.sluice.api.type.DataType;
+import io.sluice.engine.BatchEntry;
+import io.sluice.engine.BatchOutcome;
 import io.sluice.engine.Catalog;
 import io.sluice.engine.Description;
 import io.sluice.engine.PostgresSettings;
@@ -25,6 +27,7 @@ import io.sluice.engine.plan.Planner;
 import io.sluice.engine.syntax.Statement;
 import io.sluice.engine.syntax.StatementParser;
 import java.time.Instant;
+import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.HashMap;
 import java.util.List;
@@ -349,5 +352,24 @@ public final class EngineSession implements Session {
         closed = true;
         shared.sessions.remove(this);
         running.forEach(query -> query.cancel("The query's session was closed"));
+    }
+
+    @Override
+    public BatchOutcome executeBatch(List<BatchEntry> entries, Consumer<Query> beforePlanning) {
+        List<Long> counts = new ArrayList<>();
+        try {
+            for (BatchEntry entry : entries) {
+                counts.add(execute(entry.sql(), entry.parameters(), OptionalLong.empty(), beforePlanning)
+                        .updateCount());
+            }
+        } catch (SluiceException failure) {
+            return new BatchOutcome(counts, failure);
+        }
+        return new BatchOutcome(counts, null);
+    }
+
+    @Override
+    public long writesSoFar() {
+        return 0;
     }
 }

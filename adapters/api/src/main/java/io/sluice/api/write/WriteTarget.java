@@ -1,0 +1,20 @@
+package io.sluice.api.write;
+
+import io.sluice.api.Column;
+import io.sluice.api.Table;
+import java.util.List;
+
+/** A table as statements write it. Like the table, it has fixed columns and fixes no moment in time. */
+public interface WriteTarget {
+    /** Those that a statement can name. An INSERT with no column list fills the DATA ones, in this order. */
+    List<Column> columns();
+
+    /** Refuses what the table cannot take, such as a kind or a missing key column, with the reason. Writes nothing. */
+    void check(WriteKind kind, List<Column> columns);
+
+    /** What UPDATE and DELETE choose from: the table's columns and the {@link #identity}. Always the same instance. */
+    Table rows();
+
+    /** The hidden columns of {@link #rows} by which a chosen row is found again, or found to have changed. */
+    List<Column> identity();
+}
