@@ -2,6 +2,7 @@ package io.sluice.api;
 
 import io.sluice.api.scan.QueryContext;
 import io.sluice.api.write.Definer;
+import io.sluice.api.write.DefinitionStore;
 import io.sluice.api.write.WriteTarget;
 import io.sluice.api.write.Writing;
 import java.util.List;
@@ -80,6 +81,11 @@ public interface Source extends AutoCloseable {
 
     /** None if CREATE TABLE cannot declare this source's tables. */
     default Optional<Definer<?>> definer() {
+        return Optional.empty();
+    }
+
+    /** A place of this name in the store where gateways can share their definitions. Calls no store. The caller closes it. */
+    default Optional<DefinitionStore> definitionStore(String name) {
         return Optional.empty();
     }
 

@@ -1,4 +1,12 @@
 package io.sluice.engine.catalog;
 
-/** A view. Names without a schema in its query are looked up in the view's own. */
-public record FoundView(String schema, String name, String sql) implements Relation {}
+/**
+ * A view.
+ *
+ * @param searchSchema where the names without a schema in its query are looked up
+ */
+public record FoundView(String schema, String name, String sql, String searchSchema) implements Relation {
+    public FoundView(String schema, String name, String sql) {
+        this(schema, name, sql, schema);
+    }
+}
