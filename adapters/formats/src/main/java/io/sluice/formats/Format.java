@@ -20,10 +20,18 @@ public interface Format {
 
     /**
      * Writes records of these columns, which are among {@link #columns}, so that {@link #decoder} reads the same values
-     * and NULL for the others. Throws the reason if it cannot, such as a required field that is not among them.
+     * and NULL or their defaults for the others. Throws the reason if it cannot, such as a required field that is not among them.
      */
     default Encoder encoder(List<Column> given) {
         throw new SluiceException(ErrorCode.NOT_SUPPORTED, "Records of this format can only be read");
+    }
+
+    /**
+     * The format whose {@link #encoder encoders} one statement uses. It has settled which of a registry's schemas to
+     * write, and how to write what the columns leave open.
+     */
+    default Format forWriting(Destination destination) {
+        return this;
     }
 
     /** Reads all columns as the parts of one value, so a field that {@link #learn} would add is a fault of them all. */

@@ -1,9 +1,12 @@
 package io.sluice.formats;
 
 import io.sluice.api.Column;
+import io.sluice.api.ErrorCode;
 import io.sluice.api.batch.RowVector;
+import io.sluice.api.batch.Vector;
 import io.sluice.api.batch.VectorBuilder;
 import io.sluice.api.type.DataType;
+import java.util.Arrays;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
@@ -56,6 +59,27 @@ public record RowFormat(String name, Format fields) implements Format {
             public boolean hasNews() {
                 return decoder.hasNews();
             }
+        };
+    }
+
+    @Override
+    public Format forWriting(Destination destination) {
+        return new RowFormat(name, fields.forWriting(destination));
+    }
+
+    @Override
+    public Encoder encoder(List<Column> given) {
+        List<Column> givenFields = columnsOf(given.get(0).type());
+        Encoder encoder = fields.encoder(givenFields);
+        Vector[] vectors = new Vector[givenFields.size()];
+        List<Vector> list = Arrays.asList(vectors);
+        return (columns, row) -> {
+            RowVector value = (RowVector) columns.get(0);
+            if (value.isNull(row)) {
+                throw Refusals.of(ErrorCode.NULL_NOT_ALLOWED, name, "a whole record has no bytes for NULL");
+            }
+            Arrays.setAll(vectors, value::field);
+            return encoder.encode(list, row);
         };
     }
 }

@@ -3,9 +3,11 @@ package io.sluice.formats;
 import static com.google.common.base.Preconditions.checkArgument;
 
 import io.sluice.api.Column;
+import io.sluice.api.ErrorCode;
 import io.sluice.api.batch.BytesVector;
 import io.sluice.api.batch.DoubleVector;
 import io.sluice.api.batch.LongVector;
+import io.sluice.api.batch.Vector;
 import io.sluice.api.batch.VectorBuilder;
 import io.sluice.api.type.Binary;
 import io.sluice.api.type.DataType;
@@ -55,14 +57,46 @@ public record ScalarFormat(String name, DataType type, Encoding encoding) implem
                 : Fault.ofRecord(builders, builders[0].size(), reason);
     }
 
+    @Override
+    public Encoder encoder(List<Column> given) {
+        TextPrinter printer = new TextPrinter();
+        Output out = new Output();
+        return (columns, row) -> {
+            Vector vector = columns.get(0);
+            if (vector.isNull(row)) {
+                throw Refusals.of(ErrorCode.NULL_NOT_ALLOWED, name, "a single value has no bytes for NULL");
+            } else if (vector instanceof BytesVector bytes) {
+                return bytes.getBytes(row);
+            } else if (encoding == Encoding.BINARY) {
+                return bigEndian(bitsOf(vector, row));
+            }
+            TextPrinter.checkFinite(vector, row, name, "a number in text");
+            out.truncate(0);
+            printer.print(vector, row, out);
+            return out.copy();
+        };
+    }
+
+    private long bitsOf(Vector vector, int row) {
+        if (!(vector instanceof DoubleVector doubles)) {
+            return ((LongVector) vector).getLong(row);
+        }
+        double value = doubles.getDouble(row);
+        return type.kind() == DataType.Kind.REAL ? Float.floatToIntBits((float) value) : Double.doubleToLongBits(value);
+    }
+
+    private byte[] bigEndian(long bits) {
+        byte[] all = ByteBuffer.allocate(Long.BYTES).putLong(bits).array();
+        return Arrays.copyOfRange(all, Long.BYTES - width(type), Long.BYTES);
+    }
+
     /** The only bytes that read as this bound of a value set, if there is just one way to write it. */
     public Optional<byte[]> bytesOf(Comparable<?> bound) {
         if (bound instanceof Binary binary && isBytes(type)) {
             return Optional.of(binary.bytes());
         }
         if (bound instanceof Long number && encoding == Encoding.BINARY && type.isInteger()) {
-            byte[] all = ByteBuffer.allocate(Long.BYTES).putLong(number).array();
-            return Optional.of(Arrays.copyOfRange(all, Long.BYTES - width(type), Long.BYTES));
+            return Optional.of(bigEndian(number));
         }
         return Optional.empty();
     }

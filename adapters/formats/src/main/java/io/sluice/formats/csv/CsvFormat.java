@@ -4,6 +4,7 @@ import static com.google.common.base.Preconditions.checkArgument;
 
 import io.sluice.api.Column;
 import io.sluice.formats.Decoder;
+import io.sluice.formats.Encoder;
 import io.sluice.formats.Format;
 import java.util.List;
 
@@ -20,5 +21,10 @@ public record CsvFormat(List<Column> columns, CsvDialect dialect) implements For
     @Override
     public Decoder decoder(List<Column> wanted) {
         return new CsvDecoder(columns, wanted, dialect);
+    }
+
+    @Override
+    public Encoder encoder(List<Column> given) {
+        return new CsvEncoder(columns, given, dialect);
     }
 }

@@ -7,8 +7,10 @@ import io.sluice.api.batch.BytesVector;
 import io.sluice.api.batch.VectorBuilder;
 import io.sluice.api.type.DataType;
 import io.sluice.formats.Decoder;
+import io.sluice.formats.Encoder;
 import io.sluice.formats.Fault;
 import io.sluice.formats.Format;
+import io.sluice.formats.Refusals;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.BitSet;
@@ -177,5 +179,10 @@ public record DebeziumJsonFormat(Format rows) implements Format {
             }
             return after;
         }
+    }
+
+    @Override
+    public Encoder encoder(List<Column> given) {
+        throw Refusals.ofChangeEvents();
     }
 }

@@ -1,8 +1,12 @@
 package io.sluice.formats.json;
 
 import io.sluice.api.Column;
+import io.sluice.api.type.DataType;
 import io.sluice.formats.Decoder;
+import io.sluice.formats.Destination;
+import io.sluice.formats.Encoder;
 import io.sluice.formats.Format;
+import io.sluice.formats.schema.Typing;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
@@ -14,7 +18,15 @@ public final class JsonFormat implements Format {
     /** Shared with the formats that this one was learned from, and null if the columns are declared. */
     private final @Nullable JsonInference inference;
 
+    private final @Nullable Habits habits;
+
     private JsonFormat(List<Column> columns, boolean complete, @Nullable JsonInference inference) {
+        this(columns, complete, inference, null);
+    }
+
+    private JsonFormat(
+            List<Column> columns, boolean complete, @Nullable JsonInference inference, @Nullable Habits habits) {
+        this.habits = habits;
         this.columns = List.copyOf(columns);
         this.complete = complete;
         this.inference = inference;
@@ -73,5 +85,22 @@ public final class JsonFormat implements Format {
                     ? this
                     : new JsonFormat(learned, inference.isComplete(), inference);
         }
+    }
+
+    @Override
+    public JsonFormat forWriting(Destination destination) {
+        DataType row = DataType.row(Typing.fieldsOf(columns));
+        return new JsonFormat(
+                columns,
+                complete,
+                inference,
+                Habits.of(row, destination.samples().get()));
+    }
+
+    @Override
+    public Encoder encoder(List<Column> given) {
+        List<DataType.Field> fields = Typing.fieldsOf(given);
+        return new JsonEncoder(
+                fields, habits != null ? habits : Habits.of(DataType.row(fields), List.of()), inference == null);
     }
 }

@@ -2,6 +2,8 @@ package io.sluice.formats.schema;
 
 import io.sluice.api.Column;
 import io.sluice.formats.Decoder;
+import io.sluice.formats.Destination;
+import io.sluice.formats.Encoder;
 import io.sluice.formats.Format;
 import io.sluice.formats.RowFormat;
 import java.util.List;
@@ -29,6 +31,19 @@ public record OneColumnFormat(String name, Format record) implements Format {
     public Format learn(List<byte[]> records) {
         Format wider = record.learn(records);
         return wider == record ? this : new OneColumnFormat(name, wider);
+    }
+
+    @Override
+    public Format forWriting(Destination destination) {
+        return new OneColumnFormat(name, record.forWriting(destination));
+    }
+
+    @Override
+    public Encoder encoder(List<Column> given) {
+        return isSingleValue()
+                ? record.encoder(
+                        List.of(record.columns().get(0).withType(given.get(0).type())))
+                : new RowFormat(name, record).encoder(given);
     }
 
     private boolean isSingleValue() {
