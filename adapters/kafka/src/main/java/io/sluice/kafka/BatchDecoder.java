@@ -54,9 +54,9 @@ final class BatchDecoder {
                 fields.add(field);
             } else if (part == Metadata.KEY) {
                 parts.add(new Part(table.layout.key.decoder(List.of(column)), true, List.of(index)));
-            } else if (part == Metadata.VALUE || part == Metadata.VALUE_BYTES) {
+            } else if (part != null && (part.isPayload() || part == Metadata.KEY_BYTES)) {
                 ScalarFormat whole = new ScalarFormat(column.name(), part.type, ScalarFormat.Encoding.TEXT);
-                parts.add(new Part(whole.decoder(List.of(column)), false, List.of(index)));
+                parts.add(new Part(whole.decoder(List.of(column)), !part.isPayload(), List.of(index)));
             }
         }
         if (!fields.isEmpty()) {

@@ -5,9 +5,11 @@ import static java.util.Objects.requireNonNullElse;
 
 import io.sluice.formats.registry.RegistrySettings;
 import io.sluice.kafka.client.ClientSettings;
+import io.sluice.kafka.client.WriteSettings;
 import java.time.Duration;
 import java.util.HashMap;
 import java.util.List;
+import java.util.Locale;
 import java.util.Map;
 import java.util.Objects;
 import java.util.OptionalLong;
@@ -24,8 +26,11 @@ public record KafkaConfiguration(
         List<String> exclude,
         @Nullable String clientId,
         @Nullable Long maxBytesPerSecond,
-        Duration timeout) {
+        Duration timeout,
+        Duration transactionTimeout,
+        String transactionalIdPrefix) {
     private static final Duration DEFAULT_TIMEOUT = Duration.ofSeconds(5);
+    private static final Duration DEFAULT_TRANSACTION_TIMEOUT = Duration.ofMinutes(1);
 
     public KafkaConfiguration {
         checkArgument(
@@ -40,6 +45,13 @@ public record KafkaConfiguration(
                     !ClientSettings.RESERVED_PROPERTIES.contains(name),
                     "the property %s cannot be set: Sluice joins no group, and sets positions and isolation itself",
                     name);
+            List<String> harmless = WriteSettings.RESERVED_PROPERTIES.get(name);
+            checkArgument(
+                    !Boolean.TRUE.equals(writable)
+                            || harmless == null
+                            || harmless.contains(value.strip().toLowerCase(Locale.ROOT)),
+                    "the property %s cannot be set on a writable schema: Sluice writes in transactions that all replicas confirm, and places keys itself. See transaction-timeout, transactional-id-prefix and a table's partitioner",
+                    name);
         });
         properties = Map.copyOf(properties);
         Map<String, TableConfiguration> filled = new HashMap<>(requireNonNullElse(tables, Map.of()));
@@ -52,6 +64,14 @@ public record KafkaConfiguration(
                 timeout.toMillis() > 0 && timeout.compareTo(Duration.ofHours(1)) <= 0,
                 "timeout must be from 1ms to 1h");
         checkArgument(maxBytesPerSecond == null || maxBytesPerSecond > 0, "max-bytes-per-second must be above 0");
+        transactionTimeout = requireNonNullElse(transactionTimeout, DEFAULT_TRANSACTION_TIMEOUT);
+        checkArgument(
+                transactionTimeout.toSeconds() >= 1 && transactionTimeout.compareTo(Duration.ofDays(1)) <= 0,
+                "transaction-timeout must be from 1s to 1d");
+        transactionalIdPrefix = requireNonNullElse(transactionalIdPrefix, "sluice-");
+        checkArgument(
+                transactionalIdPrefix.matches("[!-~]{1,200}"),
+                "transactional-id-prefix has 1 to 200 ASCII characters, and no space");
     }
 
     private static List<String> patterns(List<String> patterns) {
@@ -60,6 +80,10 @@ public record KafkaConfiguration(
                         .allMatch(pattern -> Objects.toString(pattern, "").matches("[\\w.*?-]+")),
                 "a pattern of include or exclude is a topic's name, with * for any characters and ? for one");
         return List.copyOf(patterns);
+    }
+
+    WriteSettings writeSettings() {
+        return new WriteSettings(transactionalIdPrefix, transactionTimeout);
     }
 
     ClientSettings clientSettings(String schemaName) {

@@ -223,4 +223,10 @@ final class KeptRecord {
                 new RecordHeaders(headers),
                 Optional.empty());
     }
+
+    /** The key's last version within the log, of each partition that has one. */
+    Stream<KeptRecord> lastOfEachPartition(List<OffsetRange> log) {
+        Rivals others = rivals;
+        return others == null ? Stream.ofNullable(lastWithin(log)) : others.within(log);
+    }
 }

@@ -56,6 +56,14 @@ final class LatestState {
         Optional<KeptRecord> newestOf(ByteBuffer key) {
             return state.find(key).map(record -> record.newestWithin(log));
         }
+
+        /** The partitions in which the key's last record is no tombstone. */
+        IntStream holdersOf(ByteBuffer key) {
+            return state.find(key).stream()
+                    .flatMap(record -> record.lastOfEachPartition(log))
+                    .filter(record -> record.live)
+                    .mapToInt(record -> record.partition);
+        }
     }
 
     private final List<Partition> partitions;

@@ -137,7 +137,7 @@ final class Layout {
             case PARTITION, OFFSET, TIMESTAMP, KEY -> Role.METADATA;
             case VALUE -> value.isComplete() || value == OpaqueFormat.BYTES ? Role.HIDDEN : Role.DATA;
             case VALUE_BYTES -> value == OpaqueFormat.BYTES ? Role.DATA : Role.HIDDEN;
-            case HEADERS, TOMBSTONE -> Role.HIDDEN;
+            case KEY_BYTES, HEADERS, TOMBSTONE -> Role.HIDDEN;
         };
     }
 }

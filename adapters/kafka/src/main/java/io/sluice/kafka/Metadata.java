@@ -1,6 +1,7 @@
 package io.sluice.kafka;
 
 import io.sluice.api.type.DataType;
+import java.util.Arrays;
 import java.util.List;
 import java.util.Locale;
 import org.jspecify.annotations.Nullable;
@@ -11,6 +12,7 @@ enum Metadata {
     OFFSET(DataType.BIGINT, "offset", "The record's place in its partition"),
     TIMESTAMP(DataType.TIMESTAMP, "timespan", "The record's time, in UTC"),
     KEY(DataType.VARCHAR, null, "The record's key"),
+    KEY_BYTES(DataType.VARBINARY, null, "The record's key as bytes"),
     VALUE(DataType.VARCHAR, "msg", "The payload as text"),
     VALUE_BYTES(DataType.VARBINARY, null, "The payload as bytes"),
     HEADERS(
@@ -36,7 +38,22 @@ enum Metadata {
 
     /** Whether it can hold what the fields do. */
     boolean isRaw() {
-        return this == KEY || this == VALUE || this == VALUE_BYTES || this == HEADERS;
+        return this == KEY || this == KEY_BYTES || isPayload() || this == HEADERS;
+    }
+
+    boolean isPayload() {
+        return this == VALUE || this == VALUE_BYTES;
+    }
+
+    boolean isWritable() {
+        return this != OFFSET && this != TOMBSTONE;
+    }
+
+    static @Nullable Metadata named(String columnName) {
+        return Arrays.stream(values())
+                .filter(part -> part.columnName().equals(columnName))
+                .findFirst()
+                .orElse(null);
     }
 
     String columnName() {

@@ -24,7 +24,11 @@ enum Partitioner {
 
     /** Whether a record with this key can be in the partition. Some producers spread empty keys at random. */
     boolean allows(byte[] key, int partition, int partitions) {
-        return key.length == 0 || hash(key) % partitions == partition;
+        return key.length == 0 || partitionOf(key, partitions) == partition;
+    }
+
+    int partitionOf(byte[] key, int partitions) {
+        return (int) (hash(key) % partitions);
     }
 
     private long hash(byte[] key) {

@@ -25,6 +25,8 @@ record Samples(List<byte[]> keys, List<byte[]> values) {
     private static final int MIN_RECORDS_OF_A_PLACE = 16;
     private static final int BYTES = 16 << 20;
     private static final int PLACES_BETWEEN = 64;
+    private static final int EXAMPLES = 128;
+    private static final int EXAMPLE_BYTES = 64 << 10;
     private static final int PARALLELISM = 4;
 
     /** Reading gives up on a place after this long, which takes a huge aborted transaction or a very low byte cap. */
@@ -95,6 +97,23 @@ record Samples(List<byte[]> keys, List<byte[]> values) {
         if (value != null && value.hasRemaining()) {
             values.add(RecordStream.copyOf(value));
         }
+    }
+
+    /** Few enough to keep, and to go through for each statement. Of keys and of values, those that are more remain. */
+    Samples examples(Samples kept) {
+        return new Samples(fewOf(keys, kept.keys), fewOf(values, kept.values));
+    }
+
+    private static List<byte[]> fewOf(List<byte[]> records, List<byte[]> kept) {
+        List<byte[]> few = new ArrayList<>();
+        int count = Math.min(records.size(), EXAMPLES);
+        long bytes = 0;
+        for (int index = 0; index < count && bytes < EXAMPLE_BYTES; index++) {
+            byte[] record = records.get((int) ((long) index * records.size() / count));
+            few.add(record);
+            bytes += record.length;
+        }
+        return few.size() > kept.size() ? few : kept;
     }
 
     boolean isEmpty() {

@@ -33,7 +33,9 @@ final class Topic {
     private final ReentrantLock sampling = new ReentrantLock();
 
     private volatile @Nullable TopicTable table;
+    private volatile @Nullable TopicTarget target;
     private volatile @Nullable Snapshot sampled;
+    private volatile Samples examples = new Samples();
     private volatile boolean hasLargeRecords;
     private long sampledNanos;
     private @Nullable Failure failure;
@@ -65,6 +67,16 @@ final class Topic {
         return known != null && known.topicId.equals(id) ? known : look(false);
     }
 
+    /** The same instance while the table is. */
+    synchronized TopicTarget targetOf(TopicTable current) {
+        TopicTarget known = target;
+        if (known == null || !known.table.equals(current)) {
+            known = new TopicTarget(current);
+            target = known;
+        }
+        return known;
+    }
+
     @Nullable TopicTable lastTable() {
         return table;
     }
@@ -76,6 +88,11 @@ final class Topic {
     /** If so, a record can be bad only until the registry has its schema. */
     boolean usesRegistry() {
         return formats.usesRegistry;
+    }
+
+    /** Some of the topic's records, whose manner new ones follow. */
+    Samples examples() {
+        return examples;
     }
 
     boolean hasLargeRecords() {
@@ -157,6 +174,7 @@ final class Topic {
         synchronized (this) {
             hasSeenKeys = false;
             hasLargeRecords = false;
+            examples = new Samples();
             note(samples);
             table = first;
         }
@@ -172,6 +190,7 @@ final class Topic {
     }
 
     private void note(Samples samples) {
+        examples = samples.examples(examples);
         hasSeenKeys |= !samples.keys().isEmpty();
         if (samples.values().stream().mapToInt(value -> value.length).average().orElse(0) > LARGE_RECORD_BYTES) {
             hasLargeRecords = true;

@@ -7,6 +7,7 @@ import java.util.Map;
 import java.util.OptionalLong;
 import java.util.Set;
 import java.util.regex.Pattern;
+import org.apache.kafka.common.config.ConfigDef;
 
 /** How to reach a cluster. */
 public record ClientSettings(
@@ -30,6 +31,8 @@ public record ClientSettings(
 
     private static final int BULK_FETCH_BYTES = 2 << 20;
     private static final int SMALL_FETCH_BYTES = 64 << 10;
+    private static final int PRODUCER_BATCH_BYTES = 128 << 10;
+    private static final int PRODUCER_BUFFER_BYTES = 16 << 20;
     private static final int BULK_POLL_RECORDS = 4096;
 
     /** A poll decompresses all of its records at once, and those of a topic that is not known yet can be huge. */
@@ -73,6 +76,36 @@ public record ClientSettings(
                 "isolation.level",
                 mode.uncommitted() ? "read_uncommitted" : "read_committed"));
         return settings;
+    }
+
+    Map<String, Object> forProducer(String transactionalId, Duration transactionTimeout) {
+        int millis = Math.toIntExact(timeout.toMillis());
+        Map<String, Object> settings = with(Map.of(
+                "batch.size", PRODUCER_BATCH_BYTES,
+                "buffer.memory", PRODUCER_BUFFER_BYTES,
+                "max.request.size", PRODUCER_BUFFER_BYTES,
+                // A commit sends at once, so this delays no small write.
+                "linger.ms", 50,
+                "max.block.ms", 2 * millis,
+                "request.timeout.ms", millis,
+                "send.buffer.bytes", -1));
+        settings.computeIfAbsent(
+                "delivery.timeout.ms",
+                absent -> 4 * millisOf(settings, "request.timeout.ms") + millisOf(settings, "linger.ms"));
+        settings.putAll(Map.of(
+                "acks",
+                "all",
+                "enable.idempotence",
+                true,
+                "transactional.id",
+                transactionalId,
+                "transaction.timeout.ms",
+                Math.toIntExact(transactionTimeout.toMillis())));
+        return settings;
+    }
+
+    private static int millisOf(Map<String, Object> settings, String name) {
+        return (Integer) ConfigDef.parseType(name, settings.get(name), ConfigDef.Type.INT);
     }
 
     private Map<String, Object> with(Map<String, Object> defaults) {

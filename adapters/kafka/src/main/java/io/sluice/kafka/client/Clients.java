@@ -1,12 +1,14 @@
 package io.sluice.kafka.client;
 
 import java.nio.ByteBuffer;
+import java.time.Duration;
 import java.util.Set;
 import java.util.TreeSet;
 import java.util.function.Supplier;
 import org.apache.kafka.clients.admin.Admin;
 import org.apache.kafka.clients.consumer.Consumer;
 import org.apache.kafka.clients.consumer.KafkaConsumer;
+import org.apache.kafka.clients.producer.Producer;
 import org.apache.kafka.common.config.SaslConfigs;
 import org.apache.kafka.common.serialization.ByteBufferDeserializer;
 
@@ -34,6 +36,10 @@ final class Clients {
     Consumer<ByteBuffer, ByteBuffer> consumer(ReadMode mode) {
         return create(() -> new KafkaConsumer<>(
                 settings.forConsumer(mode), new ByteBufferDeserializer(), new ByteBufferDeserializer()));
+    }
+
+    Producer<byte[], byte[]> producer(String transactionalId, Duration transactionTimeout) {
+        return create(() -> Producers.create(settings.forProducer(transactionalId, transactionTimeout)));
     }
 
     private <T> T create(Supplier<T> constructor) {

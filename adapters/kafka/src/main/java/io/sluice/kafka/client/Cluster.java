@@ -43,7 +43,7 @@ public final class Cluster implements AutoCloseable {
     /** How old the last sight of a topic's id may be when a call that went by its name ends. */
     public static final Duration LAST_ID_CHECK_AGE = Duration.ofMillis(50);
 
-    private record Sighting(TopicId topic, int partitions, List<Integer> led, boolean mayCheck, long nanos) {
+    record Sighting(TopicId topic, int partitions, List<Integer> led, boolean mayCheck, long nanos) {
         List<TopicPartition> ledPartitions() {
             return led.stream().map(topic::partition).toList();
         }
@@ -117,17 +117,25 @@ public final class Cluster implements AutoCloseable {
 
     /** Fails a reader whose topic was deleted, or made again, more than {@code maxAge} ago. */
     public void confirm(TopicId topic, Duration maxAge) {
+        if (!exists(topic, maxAge)) {
+            throw new SluiceException(
+                    ErrorCode.DATA_LOST, "Topic '" + topic.name() + "' was deleted while the query was reading it");
+        }
+    }
+
+    boolean exists(TopicId topic, Duration maxAge) {
         try {
-            if (identify(topic.name(), maxAge).equals(topic)) {
-                return;
-            }
+            return identify(topic.name(), maxAge).equals(topic);
         } catch (SluiceException e) {
             if (e.code() != ErrorCode.UNKNOWN_TABLE) {
                 throw e;
             }
+            return false;
         }
-        throw new SluiceException(
-                ErrorCode.DATA_LOST, "Topic '" + topic.name() + "' was deleted while the query was reading it");
+    }
+
+    Sighting sight(String name) {
+        return sight(name, describe(name));
     }
 
     private Future<Map<String, TopicDescription>> describe(String name) {
@@ -259,6 +267,11 @@ public final class Cluster implements AutoCloseable {
         return offsets(await(lookUp(partitions, OffsetSpec.latest(), true), action));
     }
 
+    /** Where the oldest open transaction of each partition begins, or else its end. */
+    Map<TopicPartition, Long> stableEnds(Collection<TopicPartition> partitions, String action) {
+        return offsets(await(lookUp(partitions, OffsetSpec.latest(), false), action));
+    }
+
     /**
      * For each partition, an offset before which every record is older than the time, or {@link Long#MAX_VALUE} if all
      * of them are. The snapshot must be older than this call.
@@ -321,6 +334,10 @@ public final class Cluster implements AutoCloseable {
             workers.forEach(worker -> worker.cancel(true));
         }
         return IntStream.range(0, items.size()).mapToObj(results::get).toList();
+    }
+
+    public Duration timeout() {
+        return settings.timeout();
     }
 
     public int consumersInUse() {

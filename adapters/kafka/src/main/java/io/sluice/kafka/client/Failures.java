@@ -75,7 +75,7 @@ final class Failures {
         return new SluiceException(ErrorCode.SOURCE_REFUSED, message, cause);
     }
 
-    private String rootMessage(Throwable thrown) {
+    String rootMessage(Throwable thrown) {
         Throwable root = Throwables.getRootCause(thrown);
         String message = root.getMessage() == null ? root.toString() : root.getMessage();
         // Any property can come from the environment, or hold a password by mistake.

@@ -5,7 +5,6 @@ import com.google.common.cache.CacheBuilder;
 import io.sluice.api.ErrorCode;
 import io.sluice.api.SluiceException;
 import java.time.Duration;
-import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Set;
@@ -15,7 +14,6 @@ import java.util.concurrent.ThreadLocalRandom;
 import java.util.concurrent.locks.ReentrantLock;
 import org.apache.kafka.clients.admin.Config;
 import org.apache.kafka.clients.admin.ConfigEntry;
-import org.apache.kafka.common.config.ConfigResource;
 import org.apache.kafka.common.config.TopicConfig;
 import org.jspecify.annotations.Nullable;
 
@@ -87,13 +85,13 @@ final class LogCheck {
 
     private Snapshot check(String name, @Nullable Snapshot earlier) {
         // A broker logs each request that it denies.
-        Future<Config> pending = cluster.mayCheck(name) ? askForConfiguration(name) : null;
+        Future<Config> pending = cluster.mayCheck(name) ? TopicFacts.askForSettings(cluster, name) : null;
         Cluster.Observation seen = cluster.observe(name);
         Snapshot now = seen.snapshot();
         if (!seen.mayCheck()) {
             return now;
         }
-        Future<Config> settings = pending == null ? askForConfiguration(name) : pending;
+        Future<Config> settings = pending == null ? TopicFacts.askForSettings(cluster, name) : pending;
         String policy = valueOf(settings, TopicConfig.CLEANUP_POLICY_CONFIG, name);
         if (policy == null) {
             return now;
@@ -115,16 +113,6 @@ final class LogCheck {
 
     void retain(Set<String> topics) {
         byTopic.keySet().retainAll(topics);
-    }
-
-    private Future<Config> askForConfiguration(String name) {
-        ConfigResource topic = new ConfigResource(ConfigResource.Type.TOPIC, name);
-        return cluster.admin()
-                .describeConfigs(List.of(topic))
-                .values()
-                .values()
-                .iterator()
-                .next();
     }
 
     private @Nullable String valueOf(Future<Config> pending, String setting, String name) {

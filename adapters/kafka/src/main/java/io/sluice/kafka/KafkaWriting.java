@@ -1,0 +1,131 @@
+package io.sluice.kafka;
+
+import io.sluice.api.ErrorCode;
+import io.sluice.api.SluiceException;
+import io.sluice.api.batch.Batch;
+import io.sluice.api.scan.QueryContext;
+import io.sluice.api.write.WriteKind;
+import io.sluice.api.write.WriteRequest;
+import io.sluice.api.write.Writing;
+import io.sluice.kafka.client.ProducerPool;
+import io.sluice.kafka.client.TopicFacts;
+import io.sluice.kafka.client.TopicId;
+import io.sluice.kafka.client.Transaction;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import org.apache.kafka.clients.producer.ProducerRecord;
+import org.jspecify.annotations.Nullable;
+
+/** Writes to the topics of one cluster in one transaction, which opens at the first record. */
+final class KafkaWriting implements Writing {
+    /** The request that the last rows came with, and what makes its records. */
+    private record Step(
+            WriteRequest request,
+            TopicId topic,
+            @Nullable RecordMaker maker,
+            @Nullable Tombstones tombstones) {}
+
+    private final ProducerPool producers;
+    private final QueryContext context;
+    private final Map<String, TopicFacts> factsByTopic = new HashMap<>();
+    private @Nullable Step step;
+    private @Nullable Transaction transaction;
+    private long rowsTaken;
+    private long rowsWritten;
+    private long rowsInDoubt;
+
+    KafkaWriting(ProducerPool producers, QueryContext context) {
+        this.producers = producers;
+        this.context = context;
+    }
+
+    @Override
+    public boolean isAtomic() {
+        return true;
+    }
+
+    @Override
+    public void write(WriteRequest request, Batch rows) {
+        if (rows.size() == 0) {
+            return;
+        }
+        Step current = step;
+        if (current == null || !current.request.equals(request)) {
+            sendTombstones();
+            current = start(request);
+            step = current;
+        }
+        if (current.maker != null) {
+            send(current.topic, current.maker.recordsOf(rows));
+        } else if (current.tombstones != null) {
+            current.tombstones.add(rows);
+            if (current.tombstones.isFull()) {
+                sendTombstones();
+            }
+        }
+        rowsTaken += rows.size();
+    }
+
+    private Step start(WriteRequest request) {
+        TopicTarget target = (TopicTarget) request.target();
+        Topic topic = target.table.topic;
+        TopicFacts facts = factsByTopic.computeIfAbsent(topic.name, name -> TopicFacts.of(topic.cluster, name));
+        if (!facts.topic().equals(target.table.topicId)
+                && !topic.renew(facts.topic()).columns().equals(target.table.columns())) {
+            throw target.failure(
+                    ErrorCode.DATA_LOST, "it was deleted and made again with other columns. Run the statement again");
+        }
+        target.check(request.kind(), request.columns(), facts);
+        return request.kind() == WriteKind.DELETE
+                ? new Step(request, facts.topic(), null, new Tombstones(target.table, facts, context))
+                : new Step(request, facts.topic(), new RecordMaker(target, request.columns(), facts), null);
+    }
+
+    private void sendTombstones() {
+        if (step != null && step.tombstones != null) {
+            send(step.topic, step.tombstones.take());
+        }
+    }
+
+    private void send(TopicId topic, List<ProducerRecord<byte[], byte[]>> records) {
+        if (records.isEmpty()) {
+            return;
+        }
+        if (transaction == null) {
+            transaction = producers.begin(topic, context);
+        }
+        transaction.send(topic, records);
+    }
+
+    @Override
+    public void commit() {
+        sendTombstones();
+        try {
+            if (transaction != null) {
+                transaction.commit();
+            }
+            rowsWritten = rowsTaken;
+        } catch (SluiceException e) {
+            rowsInDoubt = e.code() == ErrorCode.OUTCOME_UNKNOWN ? rowsTaken : 0;
+            throw e;
+        }
+    }
+
+    @Override
+    public long rowsWritten() {
+        return rowsWritten;
+    }
+
+    @Override
+    public long rowsInDoubt() {
+        return rowsInDoubt;
+    }
+
+    @Override
+    public void close() {
+        if (transaction != null) {
+            transaction.close();
+        }
+    }
+}

@@ -1,0 +1,127 @@
+package io.sluice.kafka;
+
+import static java.util.Objects.requireNonNull;
+
+import com.google.common.primitives.Ints;
+import io.sluice.api.ErrorCode;
+import io.sluice.api.SluiceException;
+import io.sluice.kafka.client.Cluster;
+import io.sluice.kafka.client.Snapshot;
+import java.time.Duration;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.concurrent.locks.LockSupport;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+import org.apache.kafka.clients.admin.NewTopic;
+import org.apache.kafka.common.config.TopicConfig;
+import org.apache.kafka.common.errors.AuthorizationException;
+import org.apache.kafka.common.errors.InvalidPartitionsException;
+import org.apache.kafka.common.errors.InvalidReplicationFactorException;
+import org.apache.kafka.common.errors.InvalidTopicException;
+import org.apache.kafka.common.errors.PolicyViolationException;
+import org.apache.kafka.common.errors.TopicExistsException;
+
+/** Makes the topic of a CREATE TABLE. What the statement leaves out is the brokers' default. */
+final class NewTopics {
+    static final List<String> OPTIONS = List.of("partitions", "replication-factor", "compacted", "retention");
+
+    private static final int MAX_PARTITIONS = 1000;
+    private static final Duration PAUSE = Duration.ofMillis(10);
+    private static final Pattern RETENTION = Pattern.compile("([1-9][0-9]{0,8}) ?(ms|s|m|h|d)");
+    private static final Map<String, Long> UNITS =
+            Map.of("ms", 1L, "s", 1000L, "m", 60_000L, "h", 3_600_000L, "d", 86_400_000L);
+
+    private NewTopics() {}
+
+    static NewTopic of(String name, Map<String, Object> options) {
+        String compacted = String.valueOf(options.getOrDefault("compacted", "latest".equals(options.get("mode"))));
+        if (!compacted.matches("(?i)true|false")) {
+            throw TopicDefiner.invalid("The option compacted is true or false");
+        }
+        Map<String, String> settings = new HashMap<>();
+        long retention = options.containsKey("retention") ? millisOf(String.valueOf(options.get("retention"))) : 0;
+        if (retention != 0) {
+            settings.put(TopicConfig.RETENTION_MS_CONFIG, String.valueOf(retention));
+        }
+        settings.put(
+                TopicConfig.CLEANUP_POLICY_CONFIG,
+                !Boolean.parseBoolean(compacted) ? "delete" : retention > 0 ? "compact,delete" : "compact");
+        return new NewTopic(
+                        name,
+                        count(options, "partitions", MAX_PARTITIONS),
+                        count(options, "replication-factor", Short.MAX_VALUE).map(Integer::shortValue))
+                .configs(settings);
+    }
+
+    private static Optional<Integer> count(Map<String, Object> options, String option, int max) {
+        return Optional.ofNullable(options.get(option)).map(value -> {
+            Integer count = Ints.tryParse(String.valueOf(value));
+            if (count == null || count < 1 || count > max) {
+                throw TopicDefiner.invalid("The option %s is a whole number from 1 to %d".formatted(option, max));
+            }
+            return count;
+        });
+    }
+
+    private static long millisOf(String retention) {
+        if (retention.equals("forever")) {
+            return -1;
+        }
+        Matcher parts = RETENTION.matcher(retention);
+        if (!parts.matches()) {
+            throw TopicDefiner.invalid("The option retention is a time such as '12h' or '7d', or 'forever'");
+        }
+        return Long.parseLong(parts.group(1)) * requireNonNull(UNITS.get(parts.group(2)));
+    }
+
+    /** Returns once each partition has a leader. */
+    static void create(Cluster cluster, NewTopic topic) {
+        String action = "create topic '" + topic.name() + "'";
+        try {
+            cluster.await(cluster.admin().createTopics(List.of(topic)).all(), action);
+        } catch (SluiceException e) {
+            throw reworded(e, "Cannot " + action + ": ");
+        }
+        long deadline = System.nanoTime() + cluster.timeout().toNanos();
+        while (!isReady(cluster, topic.name())) {
+            if (System.nanoTime() - deadline > 0) {
+                throw new SluiceException(
+                        ErrorCode.SOURCE_UNAVAILABLE,
+                        "Topic '%s' was made, but is not ready yet. Declare the table again, without the options of a new topic"
+                                .formatted(topic.name()));
+            }
+            LockSupport.parkNanos(PAUSE.toNanos());
+        }
+    }
+
+    private static boolean isReady(Cluster cluster, String name) {
+        try {
+            return !cluster.snapshot(name).partitions().contains(Snapshot.Bounds.UNKNOWN);
+        } catch (SluiceException e) {
+            if (e.code() != ErrorCode.UNKNOWN_TABLE) {
+                throw e;
+            }
+            return false;
+        }
+    }
+
+    private static SluiceException reworded(SluiceException failure, String prefix) {
+        Throwable cause = failure.getCause();
+        if (cause instanceof TopicExistsException) {
+            return new SluiceException(ErrorCode.ALREADY_EXISTS, prefix + "it exists", cause);
+        }
+        if (cause instanceof AuthorizationException) {
+            return new SluiceException(
+                    ErrorCode.SOURCE_REFUSED, prefix + "Sluice's Kafka user needs the ACL Create on the topic", cause);
+        }
+        return cause instanceof InvalidReplicationFactorException
+                        || cause instanceof InvalidPartitionsException
+                        || cause instanceof InvalidTopicException
+                        || cause instanceof PolicyViolationException
+                ? new SluiceException(ErrorCode.INVALID_ARGUMENT, prefix + cause.getMessage(), cause)
+                : failure;
+    }
+}
