@@ -15,6 +15,10 @@ Statement SluiceStatement() :
     (
         statement = SluiceExplain()
     |
+        statement = SluiceWrite(false)
+    |
+        statement = SluiceDefinition()
+    |
         statement = SluiceSet()
     |
         statement = SluiceShow()
@@ -48,6 +52,7 @@ Statement SluiceExplain() :
 {
     Statement.Explain.Form form = Statement.Explain.Form.STAGES;
     final Statement.Select select;
+    final Statement write;
 }
 {
     <EXPLAIN>
@@ -61,8 +66,17 @@ Statement SluiceExplain() :
             }
         )
     ]
-    select = SluiceSelect()
-    { return new Statement.Explain(select, form); }
+    (
+        write = SluiceWrite(true) {
+            if (form != Statement.Explain.Form.STAGES) {
+                throw new SluiceException(
+                    ErrorCode.NOT_SUPPORTED, "EXPLAIN " + form + " takes a query. For a write, use EXPLAIN alone");
+            }
+            return write;
+        }
+    |
+        select = SluiceSelect() { return new Statement.Explain(select, form); }
+    )
 }
 
 Statement SluiceSet() :
@@ -105,6 +119,6 @@ Statement SluiceShow() :
     |
         <WARNINGS> { return new Statement.ShowWarnings(); }
     |
-        <CREATE> <TABLE> name = CompoundIdentifier() { return new Statement.ShowCreateTable(name.names); }
+        <CREATE> ( <TABLE> | <VIEW> ) name = CompoundIdentifier() { return new Statement.ShowCreateTable(name.names); }
     )
 }

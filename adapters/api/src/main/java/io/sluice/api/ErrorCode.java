@@ -17,6 +17,7 @@ public enum ErrorCode {
     UNKNOWN_FUNCTION("42883"),
     UNKNOWN_OBJECT("42704"),
     AMBIGUOUS_NAME("42702"),
+    WRONG_TYPE("42804"),
     ACCESS_DENIED("42501"),
     NOT_SUPPORTED("0A000"),
 
@@ -28,6 +29,8 @@ public enum ErrorCode {
     WRONG_PARAMETERS("07001"),
 
     READ_ONLY("25006"),
+    /** A rollback came after a write. */
+    NOT_UNDONE("25000"),
     VALUE_TOO_LONG("22001"),
     NULL_NOT_ALLOWED("23502"),
     DUPLICATE_KEY("23505"),

@@ -89,6 +89,9 @@ public final class AuditLog implements ActivityListener, LoginListener, AutoClos
         if (ending.outcome() == Outcome.REFUSED && !statement.withheld().isEmpty()) {
             line.with("withheld", statement.withheld());
         }
+        if (ending.rowsWritten() > 0) {
+            line.with("rows_written", ending.rowsWritten());
+        }
         require(line.with("rows_returned", ending.rowsReturned())
                 .with("rows_read", ending.rowsRead())
                 .with("bytes_read", ending.bytesRead())

@@ -1,6 +1,6 @@
 package io.sluice.auth.roles;
 
-/** What a grant allows. Sluice has no statement that writes or defines, so only the first and the last have an effect. */
+/** What a grant allows. */
 public enum Action {
     SELECT,
     INSERT,

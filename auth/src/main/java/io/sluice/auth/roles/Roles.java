@@ -4,6 +4,7 @@ import io.sluice.engine.AccessPolicy;
 import io.sluice.engine.AccessPolicy.Resource;
 import io.sluice.engine.Permit;
 import io.sluice.engine.Principal;
+import io.sluice.engine.Right;
 import io.sluice.engine.UserLimits;
 import java.util.ArrayList;
 import java.util.List;
@@ -58,6 +59,18 @@ public final class Roles implements AccessPolicy {
             }
         }
         return permits;
+    }
+
+    @Override
+    public boolean allows(Principal principal, Right right, Resource table) {
+        Action action = Action.valueOf(right.name());
+        return compiled(principal)
+                .anyMatch(role -> role.rules.stream().anyMatch(rule -> rule.allows(action, table.name()))
+                        && role.rules.stream()
+                                .noneMatch(rule -> rule.narrows(table.name())
+                                        || (rule.restriction != null
+                                                && table.sameData().get().stream()
+                                                        .anyMatch(rule::narrows))));
     }
 
     /** A pattern does not reach data that the role restricts under another name. Naming the table does. */

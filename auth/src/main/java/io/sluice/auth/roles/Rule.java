@@ -54,11 +54,20 @@ final class Rule {
 
     /** Topics can differ by letter case alone, so a right goes only to the name as it is written. */
     boolean allows(Name name) {
-        return coversSchema(name.schema()) && exactly.test(name.table());
+        return allows(Action.SELECT, name);
+    }
+
+    boolean allows(Action action, Name name) {
+        return grant.allow().contains(action) && schemaPattern.test(name.schema()) && exactly.test(name.table());
+    }
+
+    /** Whether it has a restriction for the table, whatever it allows. */
+    boolean narrows(Name name) {
+        return restriction != null && schemaPattern.test(name.schema()) && inAnyCase.test(name.table());
     }
 
     /** A restriction holds in any letter case, so that a slip in the file hides too much and not too little. */
     boolean restricts(Name name) {
-        return restriction != null && coversSchema(name.schema()) && inAnyCase.test(name.table());
+        return grant.allow().contains(Action.SELECT) && narrows(name);
     }
 }

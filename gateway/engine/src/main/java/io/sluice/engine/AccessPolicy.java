@@ -18,6 +18,11 @@ public interface AccessPolicy {
         }
 
         @Override
+        public boolean allows(Principal principal, Right right, Resource table) {
+            return true;
+        }
+
+        @Override
         public boolean isAdministrator(Principal principal) {
             return true;
         }
@@ -40,6 +45,11 @@ public interface AccessPolicy {
 
     /** The user sees what any of these shows, so nothing if there is none. */
     List<Permit> permits(Principal principal, Resource table);
+
+    /** A right covers all rows and columns, so nobody has one on a table of which they may see only a part. */
+    default boolean allows(Principal principal, Right right, Resource table) {
+        return false;
+    }
 
     /** Whether the user sees everyone's queries and sessions, may kill them, and sees the stores' system tables whole. */
     boolean isAdministrator(Principal principal);

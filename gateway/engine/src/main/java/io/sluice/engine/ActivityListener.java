@@ -34,6 +34,7 @@ public interface ActivityListener {
             Outcome outcome,
             @Nullable SluiceException failure,
             long rowsReturned,
+            long rowsWritten,
             long rowsRead,
             long bytesRead,
             Duration elapsed) {}

@@ -10,4 +10,10 @@ import org.jspecify.annotations.Nullable;
  * @param counts the rows of each entry that is known to be done, from the first on. All of them, unless there is a failure.
  * @param failure its message says what else was written
  */
-public record BatchOutcome(List<Long> counts, @Nullable SluiceException failure) {}
+public record BatchOutcome(List<Long> counts, @Nullable SluiceException failure) {
+    public void requireSuccess() {
+        if (failure != null) {
+            throw failure;
+        }
+    }
+}

@@ -67,6 +67,15 @@ class AccessTest {
                             .map(form -> "EXPLAIN " + (form == Explain.Form.STAGES ? "" : form)
                                     + " SELECT * FROM $T WHERE tenant = 'us0'")
                             .toList()),
+            Map.entry(
+                    "Write",
+                    List.of(
+                            "INSERT INTO $T (id) VALUES (1)",
+                            "INSERT INTO $T (id) SELECT id FROM $T",
+                            "UPDATE $T SET id = 1",
+                            "DELETE FROM $T",
+                            "EXPLAIN DELETE FROM $T")),
+            Map.entry("Define", List.of("DROP TABLE $T")),
             Map.entry("Describe", List.of("DESCRIBE $T")),
             Map.entry("ShowCreateTable", List.of("SHOW CREATE TABLE $T")),
             Map.entry("ShowSchemas", List.of("SHOW SCHEMAS")),

@@ -7,6 +7,7 @@ import io.sluice.engine.Catalog;
 import io.sluice.engine.Permit;
 import io.sluice.engine.Principal;
 import io.sluice.engine.Restriction;
+import io.sluice.engine.Right;
 import java.util.List;
 import java.util.Map;
 import java.util.StringJoiner;
@@ -28,6 +29,10 @@ record Rights(AccessPolicy policy, Principal principal, Lineage lineage) {
                 ? List.of(Permit.FULL)
                 : policy.permits(principal, lineage.resource(new Name(schema, table)));
         return permits.contains(Permit.FULL) ? List.of(Permit.FULL) : permits;
+    }
+
+    boolean allows(Right right, String schema, String table) {
+        return !Catalog.isBuiltIn(schema) && policy.allows(principal, right, lineage.resource(new Name(schema, table)));
     }
 
     boolean mayRead(String schema, String table) {

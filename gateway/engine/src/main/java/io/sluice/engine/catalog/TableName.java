@@ -21,6 +21,12 @@ public record TableName(
         this(parts, function, defaultSchema, false);
     }
 
+    /** Programs that browse through ODBC write the database before the schema. */
+    public static TableName of(List<String> typed, @Nullable String defaultSchema) {
+        boolean hasDatabase = typed.size() == 3 && typed.get(0).equalsIgnoreCase(PostgresCatalog.DATABASE);
+        return new TableName(hasDatabase ? typed.subList(1, 3) : typed, null, defaultSchema);
+    }
+
     public TableName byDefiner() {
         return new TableName(parts, function, defaultSchema, true);
     }

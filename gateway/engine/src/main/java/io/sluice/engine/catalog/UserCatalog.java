@@ -268,6 +268,15 @@ public final class UserCatalog implements Catalog {
                 visibleSources().containsKey(schema) ? visibleNames(schema) : Set.of());
     }
 
+    public Targets targets() {
+        return new Targets(this, rights);
+    }
+
+    /** With those that the user may not see. */
+    Set<String> schemaNames() {
+        return sources.keySet();
+    }
+
     String userName() {
         return rights.principal().name();
     }
@@ -324,6 +333,13 @@ public final class UserCatalog implements Catalog {
                                 + relation.name());
             }
             return new GuardedRelation(other, guarded.permits());
+        }
+        if (name.equals(FoundTarget.CHANGEABLE) && relation instanceof FoundTable found) {
+            return new FoundTable(
+                    found.schema(),
+                    found.name(),
+                    name,
+                    source(found.schema()).writeTarget(found.name()).rows());
         }
         Map<String, UnaryOperator<Table>> functions = source(relation.schema()).tableFunctions();
         String function = NameMatcher.find(functions.keySet(), name)

@@ -8,13 +8,13 @@ import org.apache.calcite.sql.SqlLiteral;
 import org.apache.calcite.sql.SqlNode;
 
 /** PostgreSQL's literal for bytes, {@code '\x00ff'}, which its drivers write in place of a parameter. */
-final class HexBytes {
+public final class HexBytes {
     private static final Pattern FORM = Pattern.compile("\\\\x\\p{XDigit}*+");
 
     private HexBytes() {}
 
     /** For a place that takes bytes. Anything but such a literal is returned as it is. */
-    static SqlNode decode(SqlNode node) {
+    public static SqlNode decode(SqlNode node) {
         if (!(node instanceof SqlCharStringLiteral literal)) {
             return node;
         }

@@ -16,6 +16,10 @@ public record Bindings(
         @Nullable String schema,
         @Nullable PostgresObjects objects,
         Supplier<Map<String, String>> shownSettings) {
+    public Bindings with(List<@Nullable Object> values) {
+        return new Bindings(values, now, user, schema, objects, shownSettings);
+    }
+
     /** With no catalog and no session. */
     public Bindings(List<@Nullable Object> parameters, Instant now, Principal user, @Nullable String schema) {
         this(parameters, now, user, schema, null, Map::of);

@@ -64,6 +64,12 @@ public final class Execution implements AutoCloseable {
         this.barrier = barrier;
     }
 
+    /** One of several runs within a statement. The caller closes it. */
+    public static Execution partOf(QueryState state, Bindings bindings) {
+        Execution whole = new Execution(state, bindings);
+        return new Execution(whole, whole.memory.share(), Map.of(), whole.files, whole.settings, null);
+    }
+
     /** For asking operators for their estimates while a query is planned. Every parameter is NULL. */
     public static Execution forEstimates(int parameterCount) {
         return new Execution(

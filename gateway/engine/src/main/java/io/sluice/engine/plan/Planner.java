@@ -33,16 +33,27 @@ public record Planner(UserCatalog catalog, @Nullable String defaultSchema, boole
      * @param parameterTypes for the parameters whose values do not fit the type of their place
      */
     public Plan plan(Statement.Select select, Supplier<Statement.Select> again, Map<Integer, DataType> parameterTypes) {
-        Translator translator = new Translator(catalog, followsPostgres);
         try {
-            return plan(translator, select, parameterTypes);
+            return planOnce(select, parameterTypes);
         } catch (SluiceException e) {
             if (e.code() != ErrorCode.UNKNOWN_COLUMN) {
                 throw e;
             }
             // The field may have appeared since the table was sampled.
-            translator.relations().values().forEach(catalog::refresh);
             return plan(new Translator(catalog, followsPostgres), again.get(), parameterTypes);
+        }
+    }
+
+    /** For a query that cannot be parsed again. If a column is unknown, its tables are sampled anew for the next attempt. */
+    public Plan planOnce(Statement.Select select, Map<Integer, DataType> parameterTypes) {
+        Translator translator = new Translator(catalog, followsPostgres);
+        try {
+            return plan(translator, select, parameterTypes);
+        } catch (SluiceException e) {
+            if (e.code() == ErrorCode.UNKNOWN_COLUMN) {
+                translator.relations().values().forEach(catalog::refresh);
+            }
+            throw e;
         }
     }
 

@@ -3,7 +3,6 @@ package io.sluice.engine.plan;
 import io.sluice.api.ErrorCode;
 import io.sluice.api.SluiceException;
 import io.sluice.engine.catalog.FoundView;
-import io.sluice.engine.catalog.PostgresCatalog;
 import io.sluice.engine.catalog.Relation;
 import io.sluice.engine.catalog.TableName;
 import java.util.ArrayDeque;
@@ -80,7 +79,8 @@ final class TableBinder extends SqlBasicVisitor<@Nullable Void> {
 
     @Override
     public @Nullable Void visit(SqlIdentifier id) {
-        List<String> table = id.names.size() > 3 ? withoutCatalog(id.names.subList(0, 3)) : List.of();
+        List<String> table =
+                id.names.size() > 3 ? TableName.of(id.names.subList(0, 3), null).parts() : List.of();
         if (table.size() == 2
                 && relations.stream()
                         .anyMatch(bound -> bound.schema().equalsIgnoreCase(table.get(0))
@@ -131,7 +131,7 @@ final class TableBinder extends SqlBasicVisitor<@Nullable Void> {
             item.ifPresent(this::use);
             return item.isPresent()
                     ? id.setName(0, item.get().name.getSimple())
-                    : exactName(new TableName(withoutCatalog(id.names), null, defaultSchema), id);
+                    : exactName(TableName.of(id.names, defaultSchema), id);
         }
         if (from instanceof SqlJoin join) {
             join.setLeft(bind(join.getLeft(), false));
@@ -147,13 +147,6 @@ final class TableBinder extends SqlBasicVisitor<@Nullable Void> {
                     "MATCH_RECOGNIZE, FOR SYSTEM_TIME, EXTEND and table hints are not supported");
         }
         return from;
-    }
-
-    /** Programs that browse through ODBC write the database before the schema. */
-    private static List<String> withoutCatalog(List<String> names) {
-        return names.size() == 3 && names.get(0).equalsIgnoreCase(PostgresCatalog.DATABASE)
-                ? names.subList(1, 3)
-                : names;
     }
 
     private void use(SqlWithItem item) {

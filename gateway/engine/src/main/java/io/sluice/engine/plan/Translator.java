@@ -173,7 +173,7 @@ final class Translator {
         openViews.push(view);
         try {
             Translation translation = StatementParser.parse(view.sql()) instanceof Statement.Select select
-                    ? translate(select, Map.of(), view.schema())
+                    ? translate(select, Map.of(), view.searchSchema())
                     : null;
             if (translation == null || !translation.parameters.isEmpty()) {
                 throw new SluiceException(ErrorCode.INVALID_QUERY, "A view is a query with no parameters");

@@ -12,20 +12,19 @@ import io.sluice.engine.Description;
 import io.sluice.engine.PostgresSettings;
 import io.sluice.engine.Principal;
 import io.sluice.engine.Query;
-import io.sluice.engine.ResultColumn;
 import io.sluice.engine.Session;
-import io.sluice.engine.catalog.Relation;
-import io.sluice.engine.catalog.TableName;
+import io.sluice.engine.StatementKind;
+import io.sluice.engine.catalog.PostgresObjects;
 import io.sluice.engine.catalog.UserCatalog;
+import io.sluice.engine.execution.Bindings;
 import io.sluice.engine.execution.Failures;
 import io.sluice.engine.execution.Planning;
 import io.sluice.engine.execution.QueryState;
 import io.sluice.engine.execution.Settings;
-import io.sluice.engine.operator.ExplainOperator;
 import io.sluice.engine.plan.Plan;
-import io.sluice.engine.plan.Planner;
 import io.sluice.engine.syntax.Statement;
 import io.sluice.engine.syntax.StatementParser;
+import io.sluice.engine.write.BoundWrite;
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.Arrays;
@@ -33,7 +32,6 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
-import java.util.Objects;
 import java.util.Optional;
 import java.util.OptionalLong;
 import java.util.Set;
@@ -55,6 +53,8 @@ public final class EngineSession implements Session {
     private final SharedState shared;
     private final Principal principal;
     private final UserCatalog catalog;
+    private final SessionPlans plans;
+    private final Writes writes;
     private final Instant opened = Instant.now();
     private final Settings defaults;
     private final Map<String, String> chosen = new HashMap<>();
@@ -63,7 +63,6 @@ public final class EngineSession implements Session {
     private volatile @Nullable String schema;
     private volatile @Nullable RunningQuery latest;
     private volatile boolean closed;
-    private volatile boolean followsPostgres;
 
     public EngineSession(SharedState shared, Principal principal) {
         this.shared = shared;
@@ -71,6 +70,8 @@ public final class EngineSession implements Session {
         this.catalog = shared.catalog(principal);
         this.defaults = Settings.defaults(shared.options.queryTimeout());
         this.settings = defaults;
+        this.plans = new SessionPlans(shared, principal, catalog, () -> latest);
+        this.writes = new Writes(catalog, plans);
         this.schema = catalog.startingSchema(shared.defaultSchema);
         shared.sessions.add(this);
     }
@@ -97,7 +98,7 @@ public final class EngineSession implements Session {
 
     @Override
     public void followPostgres() {
-        followsPostgres = true;
+        plans.followPostgres();
     }
 
     @Override
@@ -140,7 +141,8 @@ public final class EngineSession implements Session {
         try {
             beforePlanning.accept(query);
             String inSchema = schema;
-            return Parameters.plan(types -> plan(query, sql, types, inSchema), List.of(), statedTypes, new HashMap<>())
+            return Parameters.plan(
+                            types -> plans.plan(query, sql, types, inSchema), List.of(), statedTypes, new HashMap<>())
                     .map(Plan::description)
                     .orElse(NO_RESULT);
         } catch (RuntimeException | StackOverflowError | AssertionError e) {
@@ -175,12 +177,7 @@ public final class EngineSession implements Session {
             Map<Integer, DataType> statedTypes,
             OptionalLong maxRows,
             Consumer<Query> beforePlanning) {
-        RunningQuery query = register(sql, false, shared.queries::ended);
-        try {
-            if (closed) {
-                throw new SluiceException(ErrorCode.NO_SUCH_SESSION, "The session is closed");
-            }
-            beforePlanning.accept(query);
+        return attempt(sql, beforePlanning, query -> {
             Optional<Slots> slots = parameters.isEmpty() && settings.pushdown()
                     ? Slots.of(sql).filter(found -> suit(query, found))
                     : Optional.empty();
@@ -190,11 +187,22 @@ public final class EngineSession implements Session {
                     slots.isPresent() ? slots.get().values() : parameters,
                     statedTypes,
                     maxRows);
+        });
+    }
+
+    private Query attempt(String sql, Consumer<Query> beforePlanning, Consumer<RunningQuery> start) {
+        RunningQuery query = register(sql, false, shared.queries::ended);
+        try {
+            if (closed) {
+                throw new SluiceException(ErrorCode.NO_SUCH_SESSION, "The session is closed");
+            }
+            beforePlanning.accept(query);
+            start.accept(query);
             query.trail().requireTold();
             return query;
         } catch (RuntimeException | Error e) {
             SluiceException failure = Failures.translate(e);
-            query.end(failure);
+            query.finish(failure);
             throw failure;
         } finally {
             shared.queries.find(query.id()).ifPresent(listed -> latest = listed);
@@ -203,7 +211,7 @@ public final class EngineSession implements Session {
 
     private boolean suit(RunningQuery query, Slots slots) {
         try {
-            return plan(query, slots.sql(), Map.of(), schema)
+            return plans.plan(query, slots.sql(), Map.of(), schema)
                     .filter(slots::suit)
                     .isPresent();
         } catch (SluiceException failure) {
@@ -223,7 +231,8 @@ public final class EngineSession implements Session {
             OptionalLong maxRows) {
         String inSchema = schema;
         Map<Integer, DataType> types = new HashMap<>();
-        Optional<Plan> described = Parameters.plan(tried -> plan(query, sql, tried, inSchema), given, stated, types);
+        Optional<Plan> described =
+                Parameters.plan(tried -> plans.plan(query, sql, tried, inSchema), given, stated, types);
         if (described.isEmpty()) {
             query.trail().planned(null);
             query.trail().requireTold();
@@ -232,90 +241,96 @@ public final class EngineSession implements Session {
             return;
         }
         query.trail().planned(described.get());
+        StatementKind kind = described.get().description().kind();
+        if (kind.writes()) {
+            write(query, new BatchEntry(sql, given), described.get(), types, inSchema);
+            return;
+        }
         Parameters parameters =
                 Parameters.of(given, described.get().description().parameters());
         types.putAll(parameters.ownTypes());
         Plan plan = parameters.ownTypes().isEmpty()
                 ? described.get()
-                : plan(query, sql, Map.copyOf(types), inSchema).orElseThrow();
+                : plans.plan(query, sql, Map.copyOf(types), inSchema).orElseThrow();
         if (!parameters.ownTypes().isEmpty()) {
             query.trail().planned(plan);
         }
         if (!query.trail().isListing()) {
             query.count(shared.runningCounts, shared.options.accessPolicy().limitsOf(principal));
         }
-        query.start(plan, parameters.values(), catalog, inSchema, settingsOfNow(), maxRows);
+        query.start(plan, bindings(query, parameters.values(), inSchema), maxRows);
     }
 
-    /** None for a statement that has no result. */
-    private Optional<Plan> plan(
-            RunningQuery query, String sql, Map<Integer, DataType> parameterTypes, @Nullable String inSchema) {
-        SharedState.PlanKey key = new SharedState.PlanKey(sql, parameterTypes, principal, inSchema, followsPostgres);
-        Plan cached = shared.plans.getIfPresent(key);
-        if (cached != null && Planning.runHere(query.state(), () -> cached.isCurrent(catalog))) {
-            return Optional.of(cached);
-        }
-        return Planning.run(query.state(), () -> planAnew(query, key));
+    private Bindings bindings(RunningQuery query, List<@Nullable Object> parameters, @Nullable String inSchema) {
+        return new Bindings(
+                parameters, query.started(), principal, inSchema, new PostgresObjects(catalog), settingsOfNow());
     }
 
-    private Optional<Plan> planAnew(RunningQuery query, SharedState.PlanKey key) {
-        String sql = key.sql();
-        String inSchema = key.schema();
-        Map<Integer, DataType> parameterTypes = key.parameterTypes();
-        Statement statement = StatementParser.parse(sql);
-        query.trail().parsed(statement);
-        Planner planner = new Planner(catalog, inSchema, key.followsPostgres());
-        if (statement instanceof Statement.Select select) {
-            Plan plan = planner.plan(select, () -> (Statement.Select) StatementParser.parse(sql), parameterTypes);
-            shared.plans.put(key, plan);
-            return Optional.of(plan);
+    private void write(
+            RunningQuery query, BatchEntry entry, Plan plan, Map<Integer, DataType> types, @Nullable String inSchema) {
+        if (plan.effect() != null) {
+            BoundWrite bound = writes.bind(query, entry, plan, types, bindings(query, List.of(), inSchema));
+            beginWriting(query, plan.description().kind());
+            writes.run(query, List.of(bound)).requireSuccess();
+        } else {
+            beginWriting(query, plan.description().kind());
+            Statement.Define define =
+                    (Statement.Define) Planning.run(query.state(), () -> StatementParser.parse(entry.sql()));
+            new Defining(shared, catalog, plans, writes)
+                    .perform(query, define.definition(), entry.sql(), bindings(query, List.of(), inSchema));
         }
-        if (statement instanceof Statement.Explain explain) {
-            boolean analyze = explain.form() == Statement.Explain.Form.ANALYZE;
-            if (!analyze && explain.form() != Statement.Explain.Form.STAGES) {
-                return Optional.of(Listings.text("plan", planner.explain(explain)));
+        query.finish(null);
+    }
+
+    private void beginWriting(RunningQuery query, StatementKind kind) {
+        Map<String, String> set = settings();
+        String readOnly =
+                set.getOrDefault("transaction_read_only", set.getOrDefault("default_transaction_read_only", "off"));
+        if (readOnly.equalsIgnoreCase("on") || readOnly.equalsIgnoreCase("true")) {
+            throw new SluiceException(
+                    ErrorCode.READ_ONLY, "The connection or its transaction is read-only, so it cannot write");
+        }
+        query.count(shared.runningCounts, shared.options.accessPolicy().limitsOf(principal));
+        query.trail().requireTold();
+        query.holdOpen(kind);
+        query.state().checkCancelled();
+    }
+
+    @Override
+    public BatchOutcome executeBatch(List<BatchEntry> entries, Consumer<Query> beforePlanning) {
+        List<Long> counts = new ArrayList<>();
+        try {
+            for (List<BatchEntry> run : BatchRuns.of(entries)) {
+                BatchEntry first = run.get(0);
+                if (StatementParser.writesRows(first.sql())) {
+                    writeBatch(run, beforePlanning, counts);
+                } else {
+                    counts.add(execute(first.sql(), first.parameters(), OptionalLong.empty(), beforePlanning)
+                            .updateCount());
+                }
             }
-            Plan plan = planner.plan(
-                    explain.select(), () -> ((Statement.Explain) StatementParser.parse(sql)).select(), parameterTypes);
-            List<ResultColumn> columns = List.of(new ResultColumn("plan", DataType.VARCHAR, false));
-            return Optional.of(new Plan(
-                    new ExplainOperator(plan.root(), analyze),
-                    new Description(columns, plan.description().parameters()),
-                    plan.tables()));
+            return new BatchOutcome(counts, null);
+        } catch (SluiceException failure) {
+            return new BatchOutcome(counts, failure);
         }
-        return listing(query, statement, inSchema);
     }
 
-    private Optional<Plan> listing(RunningQuery query, Statement statement, @Nullable String inSchema) {
-        if (statement instanceof Statement.ShowQueries) {
-            return plan(query, "SELECT * FROM \"system\".queries", Map.of(), inSchema);
-        }
-        if (statement instanceof Statement.ShowWarnings) {
-            // Clients ask after every statement, which would fill system.queries and hide what they ask about.
-            shared.queries.forget(query);
-            return Optional.of(Listings.warnings(latest));
-        }
-        if (statement instanceof Statement.ShowSchemas) {
-            return Optional.of(Listings.schemas(catalog));
-        }
-        if (statement instanceof Statement.ShowTables show) {
-            String named = show.schema() != null ? show.schema() : inSchema;
-            return Optional.of(Listings.tables(catalog, Objects.requireNonNullElse(named, Catalog.SYSTEM_SCHEMA)));
-        }
-        if (statement instanceof Statement.Describe describe) {
-            return Optional.of(Listings.columns(catalog, sampled(describe.table(), inSchema)));
-        }
-        if (statement instanceof Statement.ShowCreateTable show) {
-            return Optional.of(Listings.definition(sampled(show.table(), inSchema)));
-        }
-        return Optional.empty();
+    private void writeBatch(List<BatchEntry> run, Consumer<Query> beforePlanning, List<Long> counts) {
+        var unused = attempt(BatchRuns.text(run), beforePlanning, query -> {
+            List<BoundWrite> bound = writes.bind(query, run, bindings(query, List.of(), schema));
+            beginWriting(
+                    query,
+                    StatementKind.valueOf(bound.get(0).plan().request().kind().name()));
+            BatchOutcome outcome = writes.run(query, bound);
+            counts.addAll(outcome.counts());
+            outcome.requireSuccess();
+            query.finish(null);
+        });
     }
 
-    /** Someone who asks for a table's columns wants those of this moment. */
-    private Relation sampled(List<String> parts, @Nullable String inSchema) {
-        TableName name = new TableName(parts, null, inSchema);
-        catalog.refresh(catalog.find(name));
-        return catalog.find(name);
+    @Override
+    public long writesSoFar() {
+        return writes.soFar();
     }
 
     private void perform(RunningQuery own, Statement statement) {
@@ -352,24 +367,5 @@ public final class EngineSession implements Session {
         closed = true;
         shared.sessions.remove(this);
         running.forEach(query -> query.cancel("The query's session was closed"));
-    }
-
-    @Override
-    public BatchOutcome executeBatch(List<BatchEntry> entries, Consumer<Query> beforePlanning) {
-        List<Long> counts = new ArrayList<>();
-        try {
-            for (BatchEntry entry : entries) {
-                counts.add(execute(entry.sql(), entry.parameters(), OptionalLong.empty(), beforePlanning)
-                        .updateCount());
-            }
-        } catch (SluiceException failure) {
-            return new BatchOutcome(counts, failure);
-        }
-        return new BatchOutcome(counts, null);
-    }
-
-    @Override
-    public long writesSoFar() {
-        return 0;
     }
 }

@@ -3,30 +3,19 @@ package io.sluice.engine.session;
 import com.google.common.collect.Maps;
 import io.sluice.api.ErrorCode;
 import io.sluice.api.SluiceException;
-import io.sluice.api.type.Binary;
 import io.sluice.api.type.DataType;
 import io.sluice.engine.PostgresType;
-import io.sluice.engine.dialect.SluiceTypeFactory;
-import io.sluice.engine.dialect.Types;
+import io.sluice.engine.dialect.GivenValue;
 import io.sluice.engine.function.Casts;
 import io.sluice.engine.function.Numbers;
 import io.sluice.engine.function.Values;
 import io.sluice.engine.plan.Plan;
-import java.math.BigDecimal;
-import java.time.LocalDate;
-import java.time.LocalDateTime;
-import java.time.LocalTime;
-import java.time.ZoneOffset;
-import java.time.temporal.ChronoField;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.Objects;
 import java.util.Optional;
 import java.util.function.Function;
-import java.util.stream.Stream;
-import org.apache.calcite.rel.type.RelDataType;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -34,7 +23,6 @@ import org.jspecify.annotations.Nullable;
  * changes nothing, and otherwise keeps its own: {@code n > ?} with 1.5 compares with 1.5.
  */
 record Parameters(List<@Nullable Object> values, Map<Integer, DataType> ownTypes) {
-    private record Typed(Object value, DataType type) {}
 
     static Parameters of(List<@Nullable Object> given, List<DataType> places) {
         if (given.size() != places.size()) {
@@ -46,10 +34,10 @@ record Parameters(List<@Nullable Object> values, Map<Integer, DataType> ownTypes
         Map<Integer, DataType> ownTypes = new HashMap<>();
         for (int index = 0; index < places.size(); index++) {
             Object value = given.get(index);
-            Typed fitted = value == null ? null : fit(typed(value), places.get(index));
-            values.add(fitted == null ? null : fitted.value);
-            if (fitted != null && !fitted.type.equals(places.get(index))) {
-                ownTypes.put(index, fitted.type);
+            GivenValue fitted = value == null ? null : fit(GivenValue.of(value), places.get(index));
+            values.add(fitted == null ? null : fitted.value());
+            if (fitted != null && !fitted.type().equals(places.get(index))) {
+                ownTypes.put(index, fitted.type());
             }
         }
         return new Parameters(values, ownTypes);
@@ -110,97 +98,32 @@ record Parameters(List<@Nullable Object> values, Map<Integer, DataType> ownTypes
         for (int index = 0; index < given.size(); index++) {
             Object value = given.get(index);
             if (value != null && !(value instanceof String)) {
-                types.put(index, typed(value).type);
+                types.put(index, GivenValue.of(value).type());
             }
         }
         return types;
     }
 
-    private static Typed fit(Typed given, DataType place) {
-        if (given.value instanceof String text && Numbers.isNumeric(place)) {
+    private static GivenValue fit(GivenValue given, DataType place) {
+        if (given.value() instanceof String text && Numbers.isNumeric(place)) {
             // The cast only refuses what is not a number. The digits come from the text.
-            Casts.cast(text, given.type, DataType.DOUBLE);
-            return fit(typed(Numbers.parse(text)), place);
+            Casts.cast(text, given.type(), DataType.DOUBLE);
+            return fit(GivenValue.of(Numbers.parse(text)), place);
         }
-        if (given.value instanceof String || (given.value instanceof List<?> && place.kind() == DataType.Kind.ARRAY)) {
-            return converted(given, place);
+        if (given.value() instanceof String
+                || (given.value() instanceof List<?> && place.kind() == DataType.Kind.ARRAY)) {
+            return given.castTo(place);
         }
         // As an integer, 2.0 would turn a division into one of whole numbers.
-        boolean hasFraction = !Numbers.isExact(given.type) || given.type.scale() > 0;
-        if (!Numbers.isNumeric(given.type) || !Numbers.isNumeric(place) || (hasFraction && place.isInteger())) {
+        boolean hasFraction = !Numbers.isExact(given.type()) || given.type().scale() > 0;
+        if (!Numbers.isNumeric(given.type()) || !Numbers.isNumeric(place) || (hasFraction && place.isInteger())) {
             return given;
         }
         try {
-            Typed converted = converted(given, place);
-            return Values.compare(converted.value, given.value) == 0 ? converted : given;
+            GivenValue converted = given.castTo(place);
+            return Values.compare(converted.value(), given.value()) == 0 ? converted : given;
         } catch (SluiceException outOfRange) {
             return given;
         }
-    }
-
-    private static Typed converted(Typed given, DataType type) {
-        return new Typed(Objects.requireNonNull(Casts.cast(given.value, given.type, type)), type);
-    }
-
-    private static Typed typed(Object value) {
-        if (value instanceof BigDecimal decimal) {
-            return decimal(decimal);
-        }
-        if (value instanceof Double || value instanceof Float) {
-            return new Typed(((Number) value).doubleValue(), value instanceof Float ? DataType.REAL : DataType.DOUBLE);
-        }
-        if (value instanceof Number whole) {
-            return new Typed(whole.longValue(), DataType.BIGINT);
-        }
-        if (value instanceof byte[] bytes) {
-            return new Typed(new Binary(bytes), DataType.VARBINARY);
-        }
-        if (value instanceof LocalDate date) {
-            return new Typed(date.toEpochDay(), DataType.DATE);
-        }
-        if (value instanceof LocalTime time) {
-            return new Typed(time.getLong(ChronoField.MILLI_OF_DAY), DataType.TIME);
-        }
-        if (value instanceof LocalDateTime timestamp) {
-            return new Typed(timestamp.toInstant(ZoneOffset.UTC).toEpochMilli(), DataType.TIMESTAMP);
-        }
-        if (value instanceof List<?> elements) {
-            return array(elements);
-        }
-        return value instanceof Boolean
-                ? new Typed(value, DataType.BOOLEAN)
-                : new Typed((String) value, DataType.VARCHAR);
-    }
-
-    private static Typed decimal(BigDecimal value) {
-        long scale = Math.max(0, value.scale());
-        long digits = Math.max(1, (long) value.precision() - value.scale()) + scale;
-        if (digits > DataType.MAX_DECIMAL_PRECISION) {
-            throw new SluiceException(
-                    ErrorCode.OUT_OF_RANGE,
-                    "A DECIMAL parameter can have at most " + DataType.MAX_DECIMAL_PRECISION + " digits");
-        }
-        return new Typed(value.setScale((int) scale), DataType.decimal((int) digits, (int) scale));
-    }
-
-    private static Typed array(List<?> elements) {
-        List<@Nullable Typed> typed = new ArrayList<>();
-        elements.forEach(element -> typed.add(element == null ? null : typed(element)));
-        List<RelDataType> types = typed.stream()
-                .flatMap(element -> element == null ? Stream.empty() : Stream.of(element.type))
-                .distinct()
-                .map(Types::toCalcite)
-                .toList();
-        RelDataType common = types.isEmpty()
-                ? Types.toCalcite(DataType.VARCHAR)
-                : SluiceTypeFactory.INSTANCE.leastRestrictive(types);
-        if (common == null) {
-            throw new SluiceException(
-                    ErrorCode.WRONG_PARAMETERS, "The elements of an array parameter must have one type");
-        }
-        List<@Nullable Object> values = new ArrayList<>();
-        DataType type = Types.of(common);
-        typed.forEach(element -> values.add(element == null ? null : converted(element, type).value));
-        return new Typed(values, DataType.array(type));
     }
 }

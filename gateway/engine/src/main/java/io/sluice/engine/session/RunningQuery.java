@@ -11,9 +11,8 @@ import io.sluice.api.type.DataType;
 import io.sluice.engine.Principal;
 import io.sluice.engine.Query;
 import io.sluice.engine.ResultColumn;
+import io.sluice.engine.StatementKind;
 import io.sluice.engine.UserLimits;
-import io.sluice.engine.catalog.PostgresObjects;
-import io.sluice.engine.catalog.UserCatalog;
 import io.sluice.engine.execution.BadRows;
 import io.sluice.engine.execution.Bindings;
 import io.sluice.engine.execution.Execution;
@@ -33,7 +32,7 @@ import java.util.Arrays;
 import java.util.Deque;
 import java.util.HexFormat;
 import java.util.List;
-import java.util.Map;
+import java.util.Objects;
 import java.util.OptionalLong;
 import java.util.Set;
 import java.util.concurrent.ThreadLocalRandom;
@@ -60,7 +59,8 @@ final class RunningQuery implements Query {
             Column.of("rows_returned", DataType.BIGINT),
             Column.of("error", DataType.VARCHAR),
             Column.of("rows_cached", DataType.BIGINT),
-            Column.of("rows_skipped", DataType.BIGINT));
+            Column.of("rows_skipped", DataType.BIGINT),
+            Column.of("rows_written", DataType.BIGINT));
 
     private static final int BATCHES_AHEAD = 2;
 
@@ -88,6 +88,9 @@ final class RunningQuery implements Query {
     private boolean closed;
     private @Nullable SluiceException failure;
     private long rowsReturned;
+    private long rowsWritten;
+    private boolean isHeldOpen;
+    private volatile StatementKind kind = StatementKind.COMMAND;
     private Runnable leaveCount = () -> {};
 
     RunningQuery(
@@ -126,6 +129,35 @@ final class RunningQuery implements Query {
         }
     }
 
+    Instant started() {
+        return started;
+    }
+
+    @Override
+    public StatementKind kind() {
+        return kind;
+    }
+
+    @Override
+    public synchronized long updateCount() {
+        return rowsWritten;
+    }
+
+    synchronized void countWritten(long rows) {
+        rowsWritten += rows;
+    }
+
+    /** From now on a cancel only stops the work. A write can still succeed then, and only its own thread will know. */
+    synchronized void holdOpen(StatementKind writing) {
+        kind = writing;
+        isHeldOpen = true;
+    }
+
+    /** Ends a query that may be held open, with its true outcome. */
+    void finish(@Nullable SluiceException outcome) {
+        end(outcome, true);
+    }
+
     Principal owner() {
         return owner;
     }
@@ -145,16 +177,10 @@ final class RunningQuery implements Query {
         return new Query.Progress(state.rowsRead(), state.bytesRead());
     }
 
-    void start(
-            Plan plan,
-            List<@Nullable Object> parameters,
-            UserCatalog catalog,
-            @Nullable String schema,
-            Supplier<Map<String, String>> shownSettings,
-            OptionalLong maxRows) {
+    void start(Plan plan, Bindings bindings, OptionalLong maxRows) {
         columns = plan.description().columns();
-        Execution execution = new Execution(
-                state, new Bindings(parameters, started, owner, schema, new PostgresObjects(catalog), shownSettings));
+        kind = plan.description().kind();
+        Execution execution = new Execution(state, bindings);
         Operator root = maxRows.isPresent()
                 ? new LimitOperator(plan.root(), RowCounts.first(maxRows.getAsLong()))
                 : plan.root();
@@ -258,10 +284,18 @@ final class RunningQuery implements Query {
 
     /** Only the first call counts. */
     void end(@Nullable SluiceException reason) {
+        end(reason, false);
+    }
+
+    private void end(@Nullable SluiceException reason, boolean isFinal) {
         SluiceException outcome;
         long rows;
         synchronized (this) {
             if (ended) {
+                return;
+            }
+            if (isHeldOpen && !isFinal) {
+                var unused = state.stop(Objects.requireNonNull(reason));
                 return;
             }
             ended = true;
@@ -269,7 +303,7 @@ final class RunningQuery implements Query {
             leaveCount.run();
             SluiceException first = state.stop(
                     reason != null ? reason : new SluiceException(ErrorCode.CANCELLED, "The query has ended"));
-            failure = reason == null ? null : first;
+            failure = reason == null || isHeldOpen ? reason : first;
             outcome = failure;
             rows = rowsReturned + ready.stream().mapToLong(Batch::size).sum();
             notifyAll();
@@ -345,6 +379,7 @@ final class RunningQuery implements Query {
                 rowsReturned,
                 failure == null ? null : failure.getMessage(),
                 state.rowsCached(),
-                state.rowsSkipped());
+                state.rowsSkipped(),
+                rowsWritten);
     }
 }

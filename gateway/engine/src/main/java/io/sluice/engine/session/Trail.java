@@ -42,7 +42,10 @@ final class Trail {
 
     void parsed(Statement statement) {
         stage = Stage.PARSED;
-        isListing |= !(statement instanceof Statement.Select || statement instanceof Statement.Explain);
+        isListing |= !(statement instanceof Statement.Select
+                || statement instanceof Statement.Explain
+                || statement instanceof Statement.Write
+                || statement instanceof Statement.Define);
     }
 
     /** SHOW and DESCRIBE count against no limit, so that a user who is at one can find a query to kill. */
@@ -79,6 +82,7 @@ final class Trail {
                                 outcome(activity, failure),
                                 failure,
                                 rowsReturned,
+                                query.updateCount(),
                                 query.state().rowsFetched(),
                                 query.state().bytesFetched(),
                                 elapsed));
@@ -112,8 +116,8 @@ final class Trail {
         }
         return switch (failure.code()) {
             case CANCELLED -> Outcome.CANCELLED;
-            case ACCESS_DENIED, TOO_BUSY, LIMIT_EXCEEDED -> Outcome.REFUSED;
-            // The parser gives this code to writes.
+            case ACCESS_DENIED, READ_ONLY, TOO_BUSY, LIMIT_EXCEEDED -> Outcome.REFUSED;
+            // The parser gives this code to statements such as ALTER.
             case NOT_SUPPORTED -> stage == Stage.SENT ? Outcome.REFUSED : Outcome.FAILED;
             case UNKNOWN_SCHEMA, UNKNOWN_TABLE, UNKNOWN_COLUMN, UNKNOWN_OBJECT ->
                 activity.withheld().isEmpty() ? Outcome.FAILED : Outcome.REFUSED;

@@ -1,5 +1,6 @@
 package io.sluice.engine.syntax;
 
+import io.sluice.engine.definition.Definition;
 import java.util.List;
 import org.apache.calcite.sql.SqlNode;
 import org.jspecify.annotations.Nullable;
@@ -26,6 +27,11 @@ public sealed interface Statement {
             SQL
         }
     }
+
+    /** The parameters are as in {@link Select}. */
+    record Write(WriteSyntax syntax, boolean isExplained, List<Integer> parameterIndexes) implements Statement {}
+
+    record Define(Definition definition) implements Statement {}
 
     /** With no value, restores the default. */
     record Set(String name, @Nullable String value) implements Statement {}

@@ -1,10 +1,8 @@
 package io.sluice.engine.syntax;
 
 import static io.sluice.engine.syntax.generated.GrammarConstants.ALTER;
-import static io.sluice.engine.syntax.generated.GrammarConstants.CREATE;
 import static io.sluice.engine.syntax.generated.GrammarConstants.DELETE;
 import static io.sluice.engine.syntax.generated.GrammarConstants.DOT;
-import static io.sluice.engine.syntax.generated.GrammarConstants.DROP;
 import static io.sluice.engine.syntax.generated.GrammarConstants.EOF;
 import static io.sluice.engine.syntax.generated.GrammarConstants.INSERT;
 import static io.sluice.engine.syntax.generated.GrammarConstants.INTO;
@@ -27,6 +25,7 @@ import io.sluice.engine.syntax.generated.TokenMgrError;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Locale;
+import java.util.Map;
 import java.util.Objects;
 import java.util.Set;
 import org.apache.calcite.avatica.util.Casing;
@@ -40,8 +39,12 @@ public final class StatementParser {
     public static final int MAX_LENGTH = 4_000_000;
 
     private static final int MAX_NAME_LENGTH = 1024;
-    private static final Set<Integer> WRITES =
-            Set.of(INSERT, UPSERT, UPDATE, DELETE, MERGE, CREATE, DROP, ALTER, TRUNCATE, INTO);
+    private static final Set<Integer> WRITES = Set.of(INSERT, UPSERT, UPDATE, DELETE);
+    private static final Map<Integer, String> INSTEAD = Map.of(
+            MERGE, "Use UPSERT, or UPDATE and INSERT",
+            ALTER, "DROP the definition, which keeps the data, and CREATE it anew",
+            TRUNCATE, "Use DELETE",
+            INTO, "Use CREATE TABLE ... AS SELECT");
 
     private StatementParser() {}
 
@@ -76,7 +79,19 @@ public final class StatementParser {
         }
     }
 
+    /** Looks only at the first word. */
+    public static boolean writesRows(String sql) {
+        try {
+            return WRITES.contains(new Tokens(sql).getNextToken().kind);
+        } catch (TokenMgrError | SluiceException notSql) {
+            return false;
+        }
+    }
+
     private static Statement numbered(Statement statement, List<Integer> indexes) {
+        if (statement instanceof Statement.Write write) {
+            return new Statement.Write(write.syntax(), write.isExplained(), indexes);
+        }
         if (statement instanceof Statement.Explain explain) {
             return new Statement.Explain(new Statement.Select(explain.select().query(), indexes), explain.form());
         }
@@ -101,10 +116,10 @@ public final class StatementParser {
             return new SluiceException(ErrorCode.SYNTAX_ERROR, "Syntax error: " + e.getMessage(), e);
         }
         Token token = e.currentToken.next;
-        if (WRITES.contains(token.kind) && (e.currentToken.image == null || token.kind == INTO)) {
+        if (INSTEAD.containsKey(token.kind) && (e.currentToken.image == null || token.kind == INTO)) {
             return new SluiceException(
                     ErrorCode.NOT_SUPPORTED,
-                    token.image.toUpperCase(Locale.ROOT) + " is not supported: Sluice only reads");
+                    token.image.toUpperCase(Locale.ROOT) + " is not supported. " + INSTEAD.get(token.kind));
         }
         return syntaxError(token.beginLine, token.beginColumn, describe(e, token), e);
     }

@@ -222,6 +222,7 @@ final class Tokens extends GrammarTokenManager {
             return false;
         }
         return next.equals(".")
+                || (previous.equals("set") && next.equals("="))
                 || previous.equals("as")
                 || (previous.equals("interval") && Words.UNITS.contains(next) && !Words.UNITS.contains(word))
                 || (Words.BEFORE_OPERAND.contains(previous) ? isOperand(word, next) : isAlias(word, next, call));
