@@ -9,7 +9,6 @@ import io.sluice.api.write.WriteRequest;
 import io.sluice.api.write.Writing;
 import io.sluice.kafka.client.ProducerPool;
 import io.sluice.kafka.client.TopicFacts;
-import io.sluice.kafka.client.TopicId;
 import io.sluice.kafka.client.Transaction;
 import java.util.HashMap;
 import java.util.List;
@@ -22,7 +21,7 @@ final class KafkaWriting implements Writing {
     /** The request that the last rows came with, and what makes its records. */
     private record Step(
             WriteRequest request,
-            TopicId topic,
+            TopicFacts facts,
             @Nullable RecordMaker maker,
             @Nullable Tombstones tombstones) {}
 
@@ -57,7 +56,7 @@ final class KafkaWriting implements Writing {
             step = current;
         }
         if (current.maker != null) {
-            send(current.topic, current.maker.recordsOf(rows));
+            send(current.facts, current.maker.recordsOf(rows));
         } else if (current.tombstones != null) {
             current.tombstones.add(rows);
             if (current.tombstones.isFull()) {
@@ -78,24 +77,24 @@ final class KafkaWriting implements Writing {
         }
         target.check(request.kind(), request.columns(), facts);
         return request.kind() == WriteKind.DELETE
-                ? new Step(request, facts.topic(), null, new Tombstones(target.table, facts, context))
-                : new Step(request, facts.topic(), new RecordMaker(target, request.columns(), facts), null);
+                ? new Step(request, facts, null, new Tombstones(target.table, facts, context))
+                : new Step(request, facts, new RecordMaker(target, request.columns(), facts), null);
     }
 
     private void sendTombstones() {
         if (step != null && step.tombstones != null) {
-            send(step.topic, step.tombstones.take());
+            send(step.facts, step.tombstones.take());
         }
     }
 
-    private void send(TopicId topic, List<ProducerRecord<byte[], byte[]>> records) {
+    private void send(TopicFacts facts, List<ProducerRecord<byte[], byte[]>> records) {
         if (records.isEmpty()) {
             return;
         }
         if (transaction == null) {
-            transaction = producers.begin(topic, context);
+            transaction = producers.begin(facts.topic(), context);
         }
-        transaction.send(topic, records);
+        transaction.send(facts, records);
     }
 
     @Override

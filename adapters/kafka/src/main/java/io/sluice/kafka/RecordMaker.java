@@ -19,17 +19,23 @@ import java.util.EnumMap;
 import java.util.List;
 import java.util.Map;
 import org.apache.kafka.clients.producer.ProducerRecord;
+import org.apache.kafka.common.config.TopicConfig;
 import org.apache.kafka.common.header.Header;
 import org.apache.kafka.common.header.internals.RecordHeader;
 import org.jspecify.annotations.Nullable;
 
 /** Turns the rows of one INSERT into records, for one thread. */
 final class RecordMaker {
+    private static final String MAX_AGE = TopicConfig.MESSAGE_TIMESTAMP_BEFORE_MAX_MS_CONFIG;
+    private static final String MAX_LEAD = TopicConfig.MESSAGE_TIMESTAMP_AFTER_MAX_MS_CONFIG;
+
     private final TopicTarget target;
     private final TopicFacts facts;
     private final TableConfiguration configuration;
     private final Partitioner partitioner;
     private final boolean needsKey;
+    private final long maxAgeMillis;
+    private final long maxLeadMillis;
     private final Map<Metadata, Integer> places = new EnumMap<>(Metadata.class);
     private final List<Integer> fieldPlaces = new ArrayList<>();
     private final @Nullable Encoder keyEncoder;
@@ -44,6 +50,8 @@ final class RecordMaker {
                 ? Partitioner.MURMUR2
                 : Partitioner.named(configuration.partitioner());
         this.needsKey = target.needsKey(facts);
+        this.maxAgeMillis = facts.limit(MAX_AGE);
+        this.maxLeadMillis = facts.limit(MAX_LEAD);
         Topic topic = target.table.topic;
         Layout layout = target.table.layout;
         List<Column> fields = new ArrayList<>();
@@ -140,6 +148,12 @@ final class RecordMaker {
     private long checkedTime(long time, long now) {
         if (time < 0) {
             throw target.failure(ErrorCode.OUT_OF_RANGE, "a _timestamp cannot be before 1970");
+        }
+        if (time < now ? now - time > maxAgeMillis : time - now > maxLeadMillis) {
+            throw target.failure(
+                    ErrorCode.OUT_OF_RANGE,
+                    "a _timestamp is further from now than the topic's %s of %d allows"
+                            .formatted(time < now ? MAX_AGE : MAX_LEAD, time < now ? maxAgeMillis : maxLeadMillis));
         }
         Duration skew = configuration.maxTimestampSkew();
         if (skew != null && Math.abs(time - now) > skew.toMillis() / 2) {

@@ -29,14 +29,16 @@ import java.util.Map;
 import java.util.function.Function;
 
 /**
- * A broker with ACLs, and an OAuth server for it. Its listeners are SASL (over TLS), MUTUAL (client certificates) and
- * ASTRAY, which advertises a port where nothing listens.
+ * A broker with ACLs, and an OAuth server for it. Its listeners are SASL (over TLS), MUTUAL (client certificates),
+ * RELAYED, which is behind the {@link #relay}, and ASTRAY, which advertises a port where nothing listens. Like a broker
+ * with default settings, it cannot make its topic of transactions.
  */
 final class SecuredBroker implements AutoCloseable {
     static final String PASSWORD = "changeit";
 
     final KafkaSandbox kafka;
     final Path keyStore;
+    final LossyRelay relay;
 
     private final Map<String, Integer> ports = new LinkedHashMap<>();
     private final Socket deadEnd = new Socket();
@@ -58,7 +60,7 @@ final class SecuredBroker implements AutoCloseable {
         deadEnd.bind(new InetSocketAddress(loopback, 0));
         oauth = startOauth(loopback);
         List<ServerSocket> reserved = new ArrayList<>();
-        for (String listener : List.of("SASL", "MUTUAL", "ASTRAY", "BROKER", "CONTROLLER")) {
+        for (String listener : List.of("SASL", "MUTUAL", "RELAYED", "ASTRAY", "BROKER", "CONTROLLER")) {
             ServerSocket socket = new ServerSocket(0, 1, loopback);
             reserved.add(socket);
             ports.put(listener, socket.getLocalPort());
@@ -66,6 +68,8 @@ final class SecuredBroker implements AutoCloseable {
         for (ServerSocket socket : reserved) {
             socket.close();
         }
+        relay = new LossyRelay(loopback);
+        relay.start(ports.get("RELAYED"));
         kafka = KafkaSandbox.start(new StoreOptions(
                 settings(), List.of("-Dorg.apache.kafka.sasl.oauthbearer.allowed.urls=" + oauthUrl("keys"))));
     }
@@ -91,13 +95,14 @@ final class SecuredBroker implements AutoCloseable {
                         .collect(joining(",")));
         settings.put(
                 "advertised.listeners",
-                "SASL://%s,MUTUAL://%s,ASTRAY://%s,BROKER://%s"
-                        .formatted(address("SASL"), address("MUTUAL"), deadAddress(), address("BROKER")));
+                "SASL://%s,MUTUAL://%s,RELAYED://127.0.0.1:%d,ASTRAY://%s,BROKER://%s"
+                        .formatted(address("SASL"), address("MUTUAL"), relay.port(), deadAddress(), address("BROKER")));
         settings.put("controller.quorum.voters", "1@" + address("CONTROLLER"));
         settings.put(
                 "listener.security.protocol.map",
-                "SASL:SASL_SSL,MUTUAL:SSL,ASTRAY:PLAINTEXT,BROKER:PLAINTEXT,CONTROLLER:PLAINTEXT");
+                "SASL:SASL_SSL,MUTUAL:SSL,RELAYED:PLAINTEXT,ASTRAY:PLAINTEXT,BROKER:PLAINTEXT,CONTROLLER:PLAINTEXT");
         settings.put("authorizer.class.name", "org.apache.kafka.metadata.authorizer.StandardAuthorizer");
+        settings.put("transaction.state.log.replication.factor", "3");
         settings.put("super.users", "User:ANONYMOUS");
         for (String store : List.of("keystore", "truststore")) {
             settings.put("ssl." + store + ".location", keyStore.toString());
@@ -172,6 +177,7 @@ final class SecuredBroker implements AutoCloseable {
     @Override
     public void close() throws IOException {
         kafka.close();
+        relay.close();
         oauth.stop(0);
         deadEnd.close();
     }

@@ -8,12 +8,15 @@ import io.sluice.api.Table;
 import io.sluice.api.scan.Constraint;
 import io.sluice.api.scan.ScanRequest;
 import io.sluice.api.scan.SplitReader;
+import io.sluice.api.write.TableSketch;
+import io.sluice.api.write.Writing;
 import io.sluice.conformance.Scans;
 import io.sluice.conformance.TestContext;
 import io.sluice.sandbox.KafkaSandbox;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;
+import org.apache.kafka.clients.admin.ListTopicsOptions;
 import org.apache.kafka.clients.admin.ScramCredentialInfo;
 import org.apache.kafka.clients.admin.ScramMechanism;
 import org.apache.kafka.clients.admin.UserScramCredentialUpsertion;
@@ -23,6 +26,7 @@ import org.apache.kafka.common.acl.AccessControlEntry;
 import org.apache.kafka.common.acl.AclBinding;
 import org.apache.kafka.common.acl.AclOperation;
 import org.apache.kafka.common.acl.AclPermissionType;
+import org.apache.kafka.common.protocol.ApiKeys;
 import org.apache.kafka.common.resource.PatternType;
 import org.apache.kafka.common.resource.ResourcePattern;
 import org.apache.kafka.common.resource.ResourceType;
@@ -37,7 +41,7 @@ import org.junit.jupiter.api.io.TempDir;
 
 /** The users {@code reader} and {@code CN=certified} hold the one ACL Read on the topics, and {@code guest} none. */
 @TestMethodOrder(MethodOrderer.OrderAnnotation.class)
-class SecuredClusterTest extends BrokerTestBase {
+class SecuredClusterTest extends WritingTestBase {
     private static final String MODULES = "org.apache.kafka.common.security.";
     private static final String PLAIN = MODULES + "plain.PlainLoginModule";
 
@@ -63,6 +67,11 @@ class SecuredClusterTest extends BrokerTestBase {
     @Override
     KafkaSandbox broker() {
         return secured.kafka;
+    }
+
+    @Override
+    String plainAddress() {
+        return secured.address("BROKER");
     }
 
     @BeforeEach
@@ -145,6 +154,70 @@ class SecuredClusterTest extends BrokerTestBase {
                 .singleElement()
                 .asString()
                 .contains("Broker 1 advertises", secured.deadAddress());
+    }
+
+    @Test
+    @Order(1)
+    void saysWhyASingleBrokerStartsNoTransaction() {
+        KafkaSource source = sourceAt(plainAddress(), "writable: true", "properties: {max.block.ms: 500}");
+        assertThat(failure(ErrorCode.SOURCE_UNAVAILABLE, () -> insert(source, "n", row(2L))))
+                .contains("transaction.state.log.replication.factor", "at most 1");
+    }
+
+    @Test
+    void namesEachAclThatAWriteLacks() {
+        allowTransactions();
+        KafkaSource source = plain("reader", PASSWORD, "writable: true", "transactional-id-prefix: " + topic);
+        assertThat(failure(ErrorCode.SOURCE_REFUSED, () -> insert(source, "n", row(2L))))
+                .contains("Write on the transactional ids", topic)
+                .doesNotContain(PASSWORD);
+        grant("reader", AclOperation.WRITE, ResourceType.TRANSACTIONAL_ID, topic);
+        assertThat(failure(ErrorCode.SOURCE_REFUSED, () -> insert(source, "n", row(2L))))
+                .contains("Write on the topic");
+        grant("reader", AclOperation.WRITE, ResourceType.TOPIC, topic);
+        insert(source, "n", row(3L));
+        assertThat(failure(ErrorCode.SOURCE_REFUSED, () -> insert(source, "_timestamp", row(2L))))
+                .contains("DescribeConfigs");
+        assertThat(values()).containsExactly("{\"n\":1}", "{\"n\":3}");
+
+        TableSketch sketch = new TableSketch(topic + "-new", List.of(), List.of(), Map.of());
+        assertThat(failure(
+                        ErrorCode.SOURCE_REFUSED,
+                        () -> new TopicDefiner(source).create(sketch, TableConfiguration.DEFAULT)))
+                .contains("ACL Create");
+    }
+
+    @Test
+    void aLostReplyWritesNoRowTwiceAndAnUnconfirmedCommitIsSaidToBeUnknown() {
+        allowTransactions();
+        KafkaSource source = sourceAt(secured.address("RELAYED"), "writable: true");
+        for (ApiKeys kind : List.of(ApiKeys.PRODUCE, ApiKeys.END_TXN)) {
+            secured.relay.loseReplies(kind, 1);
+            insert(source, "n", row((long) kind.id));
+            assertThat(secured.relay.hasLostAll()).isTrue();
+        }
+        assertThat(rows(table(source), "n")).isEqualTo("[[1], [0], [26]]");
+
+        KafkaSource hasty = sourceAt(secured.address("RELAYED"), "writable: true", "properties: {max.block.ms: 1000}");
+        secured.relay.loseReplies(ApiKeys.END_TXN, Integer.MAX_VALUE);
+        try (Writing writing = hasty.startWriting(new TestContext())) {
+            write(writing, inserting(hasty, "n"), List.of(row(7L)));
+            assertThat(failure(ErrorCode.OUTCOME_UNKNOWN, writing::commit)).contains("all rows are written or none");
+            assertThat(List.of(writing.rowsWritten(), writing.rowsInDoubt())).containsExactly(0L, 1L);
+        }
+        secured.relay.loseReplies(ApiKeys.END_TXN, 0);
+        insert(hasty, "n", row(8L));
+        assertThat(rows(table(source), "n")).isEqualTo("[[1], [0], [26], [7], [8]]");
+    }
+
+    private void allowTransactions() {
+        String log = "__transaction_state";
+        if (!get(kafka.admin()
+                        .listTopics(new ListTopicsOptions().listInternal(true))
+                        .names())
+                .contains(log)) {
+            kafka.createTopic(log, 1);
+        }
     }
 
     @Test

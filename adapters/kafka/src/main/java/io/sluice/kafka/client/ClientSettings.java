@@ -91,7 +91,7 @@ public record ClientSettings(
                 "send.buffer.bytes", -1));
         settings.computeIfAbsent(
                 "delivery.timeout.ms",
-                absent -> 4 * millisOf(settings, "request.timeout.ms") + millisOf(settings, "linger.ms"));
+                absent -> 4 * numberOf(settings, "request.timeout.ms") + numberOf(settings, "linger.ms"));
         settings.putAll(Map.of(
                 "acks",
                 "all",
@@ -104,7 +104,11 @@ public record ClientSettings(
         return settings;
     }
 
-    private static int millisOf(Map<String, Object> settings, String name) {
+    int producerBatchBytes() {
+        return numberOf(with(Map.of("batch.size", PRODUCER_BATCH_BYTES)), "batch.size");
+    }
+
+    private static int numberOf(Map<String, Object> settings, String name) {
         return (Integer) ConfigDef.parseType(name, settings.get(name), ConfigDef.Type.INT);
     }
 

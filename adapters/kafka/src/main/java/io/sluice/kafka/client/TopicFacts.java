@@ -1,8 +1,10 @@
 package io.sluice.kafka.client;
 
+import com.google.common.primitives.Longs;
 import io.sluice.api.ErrorCode;
 import io.sluice.api.SluiceException;
 import java.util.List;
+import java.util.Objects;
 import java.util.Optional;
 import java.util.concurrent.Future;
 import org.apache.kafka.clients.admin.Config;
@@ -45,6 +47,16 @@ public record TopicFacts(
 
     public boolean hasBrokerTime() {
         return setting(TopicConfig.MESSAGE_TIMESTAMP_TYPE_CONFIG).equals("LogAppendTime");
+    }
+
+    /** The most that the brokers take at once for a partition. */
+    long maxBatchBytes() {
+        return limit(TopicConfig.MAX_MESSAGE_BYTES_CONFIG);
+    }
+
+    /** A setting such as {@code max.message.bytes}, which limits nothing if it is not known. */
+    public long limit(String name) {
+        return Objects.requireNonNullElse(Longs.tryParse(setting(name)), Long.MAX_VALUE);
     }
 
     /** The subject is what depends on them, as a message names it. */

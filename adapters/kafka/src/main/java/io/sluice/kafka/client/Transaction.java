@@ -3,6 +3,7 @@ package io.sluice.kafka.client;
 import static com.google.common.base.Preconditions.checkState;
 import static java.util.Objects.requireNonNull;
 
+import com.google.common.base.Utf8;
 import com.google.common.util.concurrent.Uninterruptibles;
 import io.sluice.api.SluiceException;
 import io.sluice.api.scan.QueryContext;
@@ -23,6 +24,7 @@ import org.apache.kafka.clients.producer.Producer;
 import org.apache.kafka.clients.producer.ProducerRecord;
 import org.apache.kafka.clients.producer.RecordMetadata;
 import org.apache.kafka.common.TopicPartition;
+import org.apache.kafka.common.header.Header;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -31,6 +33,10 @@ import org.jspecify.annotations.Nullable;
  */
 public final class Transaction implements AutoCloseable {
     private static final int COMMIT_ATTEMPTS = 3;
+    private static final int BATCH_OVERHEAD_BYTES = 61;
+
+    /** The most that lengths and deltas add to a record or a header. */
+    private static final int PART_OVERHEAD_BYTES = 36;
 
     /** How long a commit or an abort is awaited by a statement that wants to end. Either goes on without it. */
     private static final Duration GRACE = Duration.ofSeconds(1);
@@ -102,16 +108,41 @@ public final class Transaction implements AutoCloseable {
     }
 
     /** Waits until the producer has taken the records before these. */
-    public void send(TopicId topic, List<ProducerRecord<byte[], byte[]>> records) {
+    public void send(TopicFacts facts, List<ProducerRecord<byte[], byte[]>> records) {
         settle();
+        TopicId topic = facts.topic();
+        long maxBytes = facts.maxBatchBytes();
         Receipts callback = receipts.computeIfAbsent(topic, Receipts::new);
         submit(() -> {
             slot.remember(topic);
             Producer<byte[], byte[]> open = requireNonNull(producer);
+            // A producer can split a batch that is too large for the topic in vain until it times out.
+            boolean limitsBatches = maxBytes < pool.cluster.settings.producerBatchBytes();
+            long unflushed = 0;
             for (ProducerRecord<byte[], byte[]> record : records) {
+                if (limitsBatches) {
+                    long size = mostBytesOf(record);
+                    if (unflushed == 0 || unflushed + size > maxBytes) {
+                        open.flush();
+                        unflushed = BATCH_OVERHEAD_BYTES;
+                    }
+                    unflushed += size;
+                }
                 var unused = open.send(record, callback);
             }
         });
+    }
+
+    private static long mostBytesOf(ProducerRecord<byte[], byte[]> record) {
+        long bytes = PART_OVERHEAD_BYTES + lengthOf(record.key()) + lengthOf(record.value());
+        for (Header header : record.headers()) {
+            bytes += PART_OVERHEAD_BYTES + Utf8.encodedLength(header.key()) + lengthOf(header.value());
+        }
+        return bytes;
+    }
+
+    private static long lengthOf(byte @Nullable [] bytes) {
+        return bytes == null ? 0 : bytes.length;
     }
 
     /** Returns once the transaction is committed, and as far as other transactions allow, visible. */

@@ -83,7 +83,7 @@ final class WriteFailures {
                     "a _timestamp is further from now than the topic's message.timestamp.before.max.ms or message.timestamp.after.max.ms allows",
                     thrown);
         }
-        if (has(thrown, InvalidRecordException.class)) {
+        if (has(thrown, InvalidRecordException.class) || said.contains("invalid records")) {
             return failure(ErrorCode.INVALID_ARGUMENT, topic, "Kafka refused a record (" + said + ")", thrown);
         }
         if (has(thrown, ProducerFencedException.class) || has(thrown, InvalidProducerEpochException.class)) {
