@@ -23,7 +23,8 @@ public record HBaseSettings(
         Map<String, String> properties,
         Duration timeout,
         Integer maxScanners,
-        Map<String, TableMapping> tables) {
+        Map<String, TableMapping> tables,
+        Boolean writable) {
     public record Kerberos(String principal, Path keytab) {
         public Kerberos(@Nullable String principal, @Nullable Path keytab) {
             checkArgument(principal != null && keytab != null, "kerberos needs a principal and a keytab");
@@ -39,13 +40,15 @@ public record HBaseSettings(
             @Nullable Map<String, String> properties,
             @Nullable Duration timeout,
             @Nullable Integer maxScanners,
-            @Nullable Map<String, TableMapping> tables) {
+            @Nullable Map<String, TableMapping> tables,
+            @Nullable Boolean writable) {
         checkArgument(zookeeper != null || hbaseSite != null, "give zookeeper, as HOST:PORT, or hbase-site");
         checkArgument(
                 zookeeper == null || zookeeper.matches("[^\\s,/]+(,[^\\s,/]+)*(/[^\\s/]\\S*)?"),
                 "zookeeper must look like HOST:PORT or HOST:PORT,HOST:PORT/parent, not '%s'",
                 zookeeper);
         this.zookeeper = zookeeper;
+        this.writable = writable != null && writable;
         this.hbaseSite = hbaseSite;
         this.kerberos = kerberos;
         this.properties = properties == null ? Map.of() : Map.copyOf(properties);
@@ -60,6 +63,10 @@ public record HBaseSettings(
     }
 
     public static HBaseSettings of(String zookeeper, Map<String, TableMapping> tables) {
-        return new HBaseSettings(zookeeper, null, null, null, null, null, tables);
+        return new HBaseSettings(zookeeper, null, null, null, null, null, tables, null);
+    }
+
+    public HBaseSettings allowingWrites() {
+        return new HBaseSettings(zookeeper, hbaseSite, kerberos, properties, timeout, maxScanners, tables, true);
     }
 }

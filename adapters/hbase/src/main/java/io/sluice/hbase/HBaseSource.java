@@ -3,20 +3,31 @@ package io.sluice.hbase;
 import com.github.benmanes.caffeine.cache.Cache;
 import com.github.benmanes.caffeine.cache.Caffeine;
 import com.github.benmanes.caffeine.cache.LoadingCache;
+import com.google.common.collect.ImmutableMap;
 import com.google.common.collect.ImmutableSortedSet;
 import com.google.common.collect.Maps;
+import com.google.common.collect.Sets;
+import io.sluice.api.ErrorCode;
 import io.sluice.api.SluiceException;
 import io.sluice.api.Source;
 import io.sluice.api.Table;
+import io.sluice.api.scan.QueryContext;
+import io.sluice.api.write.Definer;
+import io.sluice.api.write.WriteTarget;
+import io.sluice.api.write.Writing;
 import io.sluice.hbase.client.Cluster;
+import io.sluice.hbase.write.HBaseWriting;
 import java.time.Duration;
 import java.util.ArrayList;
+import java.util.Collection;
+import java.util.Comparator;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
 import java.util.function.UnaryOperator;
+import org.apache.hadoop.hbase.Cell;
 import org.apache.hadoop.hbase.TableName;
 import org.apache.hadoop.hbase.client.AsyncAdmin;
 
@@ -26,28 +37,33 @@ final class HBaseSource implements Source {
     private static final int MAX_KNOWN_TABLES = 10_000;
 
     private final String schema;
-    private final Map<String, TableMapping> mappings;
+    private final boolean writable;
+    private final Map<String, TableMapping> configured;
     private final Cluster cluster;
     private final Cache<Cluster, Set<String>> names;
     private final LoadingCache<String, KnownTable> tables;
     private final Map<String, Table> systemTables;
+    private final Definer<TableMapping> definer;
+
+    /** Those of the configuration, and those that SQL has defined. */
+    private volatile Map<String, TableMapping> mappings;
 
     HBaseSource(String schema, HBaseSettings settings) {
         this.schema = schema;
-        this.mappings = settings.tables();
+        this.writable = settings.writable();
+        this.configured = settings.tables();
+        this.mappings = configured;
         this.cluster = new Cluster(schema, new Connector(settings), settings.timeout(), settings.maxScanners());
         this.names = Caffeine.newBuilder().expireAfterWrite(NAMES_LIFE).build();
         this.tables = Caffeine.newBuilder().maximumSize(MAX_KNOWN_TABLES).build(this::newTable);
         this.systemTables = Map.of("regions", Regions.table(cluster));
+        this.definer = new HBaseDefiner(cluster, this::checkWritable, this::refreshTableNames, this::define);
     }
 
     private Set<String> listNames() {
-        return ImmutableSortedSet.<String>naturalOrder()
-                .addAll(mappings.keySet())
-                .addAll(cluster.ask(AsyncAdmin::listTableNames).stream()
-                        .map(TableName::getNameAsString)
-                        .toList())
-                .build();
+        return cluster.ask(AsyncAdmin::listTableNames).stream()
+                .map(TableName::getNameAsString)
+                .collect(ImmutableSortedSet.toImmutableSortedSet(Comparator.<String>naturalOrder()));
     }
 
     private KnownTable newTable(String name) {
@@ -63,13 +79,14 @@ final class HBaseSource implements Source {
             known = listNames();
             names.put(cluster, known);
         }
-        return known;
+        return Sets.union(mappings.keySet(), known);
     }
 
     @Override
     public Optional<Table> table(String name) {
         KnownTable known = tables.getIfPresent(name);
-        if (known != null && known.isDropped()) {
+        if (known != null
+                && (known.isDropped() || !known.mapping().equals(mappings.getOrDefault(name, TableMapping.NONE)))) {
             tables.invalidate(name);
             refreshTableNames();
             known = null;
@@ -115,6 +132,50 @@ final class HBaseSource implements Source {
     @Override
     public Map<String, Table> systemTables() {
         return systemTables;
+    }
+
+    @Override
+    public WriteTarget writeTarget(String name) {
+        checkWritable();
+        RowTable rows = (RowTable) table(name)
+                .orElseThrow(() -> new SluiceException(
+                        ErrorCode.UNKNOWN_TABLE, "The table " + schema + "." + name + " does not exist"));
+        return rows.target();
+    }
+
+    @Override
+    public Writing startWriting(QueryContext context) {
+        checkWritable();
+        return new HBaseWriting(context, this::onWritten);
+    }
+
+    private void checkWritable() {
+        if (!writable) {
+            throw new SluiceException(
+                    ErrorCode.READ_ONLY,
+                    "The schema " + schema
+                            + " is read-only. To write to it, give it 'writable: true' in the configuration.");
+        }
+    }
+
+    private void onWritten(TableName table, long rows, Collection<Cell> examples) {
+        for (KnownTable known : tables.asMap().values()) {
+            if (known.remote().name().equals(table)) {
+                known.onWritten(rows, examples);
+            }
+        }
+    }
+
+    @Override
+    public Optional<Definer<?>> definer() {
+        return Optional.of(definer);
+    }
+
+    private void define(Map<String, TableMapping> defined) {
+        mappings = ImmutableMap.<String, TableMapping>builder()
+                .putAll(defined)
+                .putAll(configured)
+                .buildKeepingLast();
     }
 
     @Override

@@ -15,15 +15,19 @@ import io.sluice.hbase.scan.RowDecoder;
 import io.sluice.hbase.scan.Statistics;
 import java.time.Duration;
 import java.util.ArrayList;
+import java.util.Collection;
 import java.util.List;
 import java.util.concurrent.atomic.AtomicBoolean;
 import org.apache.hadoop.hbase.Cell;
+import org.apache.hadoop.hbase.CellUtil;
 import org.apache.hadoop.hbase.client.Result;
 import org.jspecify.annotations.Nullable;
 
 /** What is known of one table as time passes. Queries take the latest {@link RowTable}, and never wait for a newer. */
 final class KnownTable {
     private static final long REFRESH_NANOS = Duration.ofSeconds(30).toNanos();
+
+    private static final int FEW_ROWS = 1000;
 
     private final RemoteTable remote;
     private final String schema;
@@ -38,6 +42,7 @@ final class KnownTable {
     private volatile @Nullable RowTable table;
     private volatile boolean sampled;
     private volatile long sampledAt;
+    private long writtenSinceSample;
 
     KnownTable(Cluster cluster, String schema, String name, TableMapping mapping) {
         this.remote = new RemoteTable(cluster, mapping.tableName(name));
@@ -147,6 +152,7 @@ final class KnownTable {
             result.listCells().forEach(shape::add);
         }
         statistics = sample.statistics();
+        writtenSinceSample = 0;
         sampledAt = System.nanoTime();
         RowTable latest = publish();
         sampled = true;
@@ -156,6 +162,26 @@ final class KnownTable {
     /** Makes columns of cells that a scan met and the sample had missed. */
     synchronized void learn(List<Cell> cells) {
         cells.forEach(shape::add);
+        publish();
+    }
+
+    /** Hears of rows that were written to the table, under any name, with an example of each of their cells. */
+    synchronized void onWritten(long rows, Collection<Cell> examples) {
+        writtenSinceSample += rows;
+        if (writtenSinceSample > statistics.rows() + FEW_ROWS) {
+            sampledAt = System.nanoTime() - REFRESH_NANOS;
+        }
+        if (!sampled || (mapping.key() != null && !discoversColumns())) {
+            return;
+        }
+        if (statistics.rows() == 0) {
+            sampled = false;
+            return;
+        }
+        for (Cell cell : examples) {
+            shape.addKeyType(CellUtil.cloneRow(cell));
+            shape.add(cell);
+        }
         publish();
     }
 

@@ -2,6 +2,7 @@ package io.sluice.hbase;
 
 import com.github.benmanes.caffeine.cache.Caffeine;
 import com.github.benmanes.caffeine.cache.LoadingCache;
+import com.google.common.base.Suppliers;
 import com.google.common.collect.ImmutableSortedSet;
 import com.google.common.collect.Maps;
 import io.sluice.api.Column;
@@ -15,6 +16,7 @@ import io.sluice.api.scan.Split;
 import io.sluice.api.scan.SplitReader;
 import io.sluice.api.type.Binary;
 import io.sluice.api.type.DataType;
+import io.sluice.api.write.WriteTarget;
 import io.sluice.formats.Twins;
 import io.sluice.hbase.codec.RawCodec;
 import io.sluice.hbase.key.KeyLayout;
@@ -25,7 +27,10 @@ import io.sluice.hbase.scan.CellSelection;
 import io.sluice.hbase.scan.FeedReader;
 import io.sluice.hbase.scan.KeySplit;
 import io.sluice.hbase.scan.RowDecoder;
+import io.sluice.hbase.scan.SeenRow;
 import io.sluice.hbase.scan.Splitter;
+import io.sluice.hbase.write.Marker;
+import io.sluice.hbase.write.RowTarget;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -33,6 +38,7 @@ import java.util.Map;
 import java.util.Objects;
 import java.util.OptionalLong;
 import java.util.Set;
+import java.util.function.Supplier;
 import java.util.stream.Stream;
 import org.apache.hadoop.hbase.Cell;
 import org.apache.hadoop.hbase.CellUtil;
@@ -53,7 +59,17 @@ final class RowTable implements Table {
     private final LoadingCache<Set<CellName>, RowTable> variants =
             Caffeine.newBuilder().maximumSize(MAX_VARIANTS).build(this::withCells);
 
+    private final boolean identified;
+    private final Supplier<WriteTarget> target = Suppliers.memoize(this::newTarget);
+
     RowTable(KnownTable known, KeyLayout layout, List<CellColumn> cellColumns, Facts facts) {
+        this(known, layout, cellColumns, facts, false);
+    }
+
+    /** @param identified whether UPDATE and DELETE choose from it */
+    private RowTable(
+            KnownTable known, KeyLayout layout, List<CellColumn> cellColumns, Facts facts, boolean identified) {
+        this.identified = identified;
         this.known = known;
         this.layout = layout;
         this.facts = facts;
@@ -62,12 +78,30 @@ final class RowTable implements Table {
         layout.parts().forEach(part -> all.add(part.column()));
         cellColumns.forEach(column -> all.add(column.column()));
         all.add(Column.ERROR);
+        if (identified) {
+            all.add(SeenRow.COLUMN);
+        }
         this.columns = List.copyOf(all);
         this.cells = new CellsTable(known, facts.keyType(), facts.families());
     }
 
     boolean readsAs(RowTable other) {
         return columns.equals(other.columns) && facts.equals(other.facts);
+    }
+
+    WriteTarget target() {
+        return target.get();
+    }
+
+    private WriteTarget newTarget() {
+        List<CellColumn> mapped = List.copyOf(cellColumns.values());
+        return new RowTarget(
+                known.schema() + "." + known.name(),
+                known.remote(),
+                new RowTable(known, layout, mapped, facts, true),
+                layout,
+                mapped,
+                Marker.of(mapped, facts.families(), known.mapping().isPhoenix()));
     }
 
     Table cells() {
@@ -117,7 +151,7 @@ final class RowTable implements Table {
             RawCodec codec = new RawCodec(Shape.typeOf(!facts.binaryCells().contains(cell)));
             wider.add(CellColumn.of(cell.toString(), Column.Role.HIDDEN, cell, codec));
         }
-        return new RowTable(known, layout, wider, facts);
+        return new RowTable(known, layout, wider, facts, identified);
     }
 
     @Override
@@ -171,7 +205,11 @@ final class RowTable implements Table {
         if (everyCell) {
             decoder.onOtherCells(missed -> reportMissed(missed, context));
         }
-        CellSelection selection = new CellSelection(decoder.cellColumns(), constraint, known.statistics(), everyCell);
+        CellSelection selection = new CellSelection(
+                decoder.cellColumns(),
+                constraint,
+                known.statistics(),
+                everyCell || request.columns().contains(SeenRow.COLUMN));
         long limit = limit(request);
         KeySplit.Reading reading = new KeySplit.Reading(
                 known.remote(), layout, known.statistics(), selection, limit, isSmall(constraint, limit), context);

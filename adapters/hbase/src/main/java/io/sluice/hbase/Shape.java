@@ -53,11 +53,18 @@ final class Shape {
 
     void addKey(byte[] key) {
         rows++;
+        addKeyType(key);
+    }
+
+    void addKeyType(byte[] key) {
         textKeys &= TextValues.looksLikeText(key);
     }
 
     void add(Cell cell) {
         Family family = families.computeIfAbsent(new Binary(CellUtil.cloneFamily(cell)), unused -> new Family());
+        if (CellName.isMarker(cell)) {
+            return;
+        }
         Binary name = new Binary(CellUtil.cloneQualifier(cell));
         boolean textName = TextValues.looksLikeText(name.bytes());
         boolean textValue = TextValues.looksLikeText(CellUtil.cloneValue(cell));

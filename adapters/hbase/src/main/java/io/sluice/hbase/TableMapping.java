@@ -4,6 +4,7 @@ import static com.google.common.base.Preconditions.checkArgument;
 
 import io.sluice.api.Column;
 import io.sluice.api.type.DataType;
+import io.sluice.hbase.codec.Encoding;
 import io.sluice.hbase.key.Hash;
 import io.sluice.hbase.key.KeyLayout;
 import io.sluice.hbase.key.KeyPartMapping;
@@ -53,6 +54,11 @@ public record TableMapping(
         } catch (IllegalArgumentException e) {
             throw new IllegalArgumentException("'" + name + "' cannot be the name of an HBase table", e);
         }
+    }
+
+    boolean isPhoenix() {
+        return (key != null && key.stream().anyMatch(part -> part.encoding() == Encoding.PHOENIX))
+                || (columns != null && columns.stream().anyMatch(column -> column.encoding() == Encoding.PHOENIX));
     }
 
     KeyLayout layout(DataType discoveredType) {

@@ -162,7 +162,7 @@ class FaultTest {
     @Test
     void pausedClientsDoNotUseUpTheScanners() {
         String name = createLarge();
-        Table table = tables.source(new HBaseSettings(HBASE.zookeeper(), null, null, null, null, 1, null))
+        Table table = tables.source(new HBaseSettings(HBASE.zookeeper(), null, null, null, null, 1, null, null))
                 .table(name)
                 .orElseThrow();
         try (Cursor first = new Cursor(table);
@@ -268,7 +268,7 @@ class FaultTest {
     }
 
     private static HBaseSettings impatient(String zookeeper) {
-        return new HBaseSettings(zookeeper, null, null, null, Duration.ofSeconds(2), null, null);
+        return new HBaseSettings(zookeeper, null, null, null, Duration.ofSeconds(2), null, null, null);
     }
 
     private static void assertFails(ErrorCode code, String words, ThrowingCallable query) {

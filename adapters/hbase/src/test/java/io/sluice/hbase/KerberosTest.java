@@ -141,7 +141,7 @@ class KerberosTest {
     }
 
     private Source source(Path siteFile, HBaseSettings.Kerberos login) {
-        return tables.source(new HBaseSettings(null, siteFile, login, null, Duration.ofSeconds(5), null, null));
+        return tables.source(new HBaseSettings(null, siteFile, login, null, Duration.ofSeconds(5), null, null, null));
     }
 
     @Test
@@ -157,7 +157,7 @@ class KerberosTest {
     void seesAndReadsOnlyWhatHBasePermits() {
         Map<String, TableMapping> mapped = Map.of("hidden", new TableMapping("secrets", null, null, null, null));
         HBaseSettings.Kerberos login = new HBaseSettings.Kerberos(READER, keytab("reader"));
-        Source source = tables.source(new HBaseSettings(null, site, login, null, null, null, mapped));
+        Source source = tables.source(new HBaseSettings(null, site, login, null, null, null, mapped, null));
 
         assertThat(source.tableNames()).containsExactly("hidden", "users");
         assertThatThrownBy(() -> Scans.rows(source.table("hidden").orElseThrow(), "rowkey"))
@@ -175,7 +175,8 @@ class KerberosTest {
         assertThatThrownBy(source(site, null)::tableNames).hasMessageContaining("needs a Kerberos login");
         assertThatThrownBy(
                         tables.source(new HBaseSettings(
-                                hbase.zookeeper(), null, null, null, Duration.ofSeconds(2), null, null))::tableNames)
+                                hbase.zookeeper(), null, null, null, Duration.ofSeconds(2), null, null, null))
+                                ::tableNames)
                 .hasMessageContaining("Kerberos login");
     }
 }

@@ -5,21 +5,27 @@ import io.sluice.api.SluiceException;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.time.Duration;
+import java.util.List;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ExecutionException;
 import java.util.concurrent.Semaphore;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.TimeoutException;
 import java.util.function.Function;
+import org.apache.hadoop.hbase.NamespaceNotFoundException;
+import org.apache.hadoop.hbase.TableExistsException;
 import org.apache.hadoop.hbase.TableName;
 import org.apache.hadoop.hbase.client.AsyncAdmin;
 import org.apache.hadoop.hbase.client.AsyncConnection;
+import org.apache.hadoop.hbase.client.TableDescriptor;
 import org.jspecify.annotations.Nullable;
 
 /** The connection that all queries share. It is made on first use, and tried again by the next use if that fails. */
 public final class Cluster implements AutoCloseable {
     /** Lets the client's own timeout come first, since its error says more. */
     private static final Duration GRACE = Duration.ofSeconds(1);
+
+    private static final Duration CREATION = Duration.ofMinutes(1);
 
     public interface Connector {
         /** Where the cluster is, for messages. */
@@ -59,6 +65,15 @@ public final class Cluster implements AutoCloseable {
         return known;
     }
 
+    Duration timeout() {
+        return timeout;
+    }
+
+    /** Until a call's own timeout has surely come. */
+    Duration patience() {
+        return timeout.plus(GRACE);
+    }
+
     Semaphore scanners() {
         return scanners;
     }
@@ -75,10 +90,33 @@ public final class Cluster implements AutoCloseable {
         return await(question.apply(admin()), null);
     }
 
+    /** Returns once all its regions are open, which can take longer than one call may. */
+    public void createTable(TableDescriptor table, List<byte[]> splitKeys) {
+        TableName name = table.getTableName();
+        AsyncAdmin admin = admin();
+        try {
+            (splitKeys.isEmpty()
+                            ? admin.createTable(table)
+                            : admin.createTable(table, splitKeys.toArray(byte[][]::new)))
+                    .get(patience().plus(CREATION).toNanos(), TimeUnit.NANOSECONDS);
+        } catch (ExecutionException | TimeoutException e) {
+            if (Failures.causedBy(e, TableExistsException.class)) {
+                throw new SluiceException(ErrorCode.ALREADY_EXISTS, "The HBase table " + name + " already exists", e);
+            }
+            if (Failures.causedBy(e, NamespaceNotFoundException.class)) {
+                throw new SluiceException(
+                        ErrorCode.UNKNOWN_OBJECT, "HBase has no namespace " + name.getNamespaceAsString(), e);
+            }
+            throw failures.explain(e, name);
+        } catch (InterruptedException e) {
+            throw Failures.interrupted(e);
+        }
+    }
+
     /** The result of a call, which may be about a table. */
     public <T> T await(CompletableFuture<T> call, @Nullable TableName table) {
         try {
-            return call.get(timeout.plus(GRACE).toNanos(), TimeUnit.NANOSECONDS);
+            return call.get(patience().toNanos(), TimeUnit.NANOSECONDS);
         } catch (ExecutionException | TimeoutException e) {
             throw failures.explain(e, table);
         } catch (InterruptedException e) {

@@ -55,7 +55,7 @@ record Failures(String schema, String address) {
         return new SluiceException(ErrorCode.SOURCE_UNAVAILABLE, cluster + " is not available: " + cause, failure);
     }
 
-    private static String firstLine(Throwable failure) {
+    static String firstLine(Throwable failure) {
         List<Throwable> chain = Throwables.getCausalChain(failure);
         Throwable root = chain.get(chain.size() - 1);
         String message = root.getMessage() == null ? root.getClass().getSimpleName() : root.getMessage();

@@ -15,6 +15,9 @@ import org.apache.hadoop.hbase.TableNotFoundException;
 import org.apache.hadoop.hbase.client.AdvancedScanResultConsumer;
 import org.apache.hadoop.hbase.client.AsyncAdmin;
 import org.apache.hadoop.hbase.client.AsyncTable;
+import org.apache.hadoop.hbase.client.ConnectionConfiguration;
+import org.apache.hadoop.hbase.client.Durability;
+import org.apache.hadoop.hbase.client.TableDescriptor;
 import org.apache.hadoop.hbase.regionserver.NoSuchColumnFamilyException;
 import org.apache.hadoop.hbase.security.AccessDeniedException;
 
@@ -26,6 +29,7 @@ public final class RemoteTable {
     private final Cluster cluster;
     private final TableName name;
     private volatile boolean notFound;
+    private volatile boolean syncsItself;
 
     public RemoteTable(Cluster cluster, TableName name) {
         this.cluster = cluster;
@@ -51,15 +55,32 @@ public final class RemoteTable {
     /** Empty if this user may not ask, which takes more than the permission to read. */
     public Optional<List<Binary>> families() {
         try {
-            return Optional.of(await(cluster.admin().getDescriptor(name)).getColumnFamilyNames().stream()
-                    .map(Binary::new)
-                    .toList());
+            TableDescriptor descriptor = await(cluster.admin().getDescriptor(name));
+            syncsItself = descriptor.getDurability() != Durability.SKIP_WAL
+                    && descriptor.getDurability() != Durability.ASYNC_WAL;
+            return Optional.of(
+                    descriptor.getColumnFamilyNames().stream().map(Binary::new).toList());
         } catch (SluiceException e) {
             if (Failures.causedBy(e, AccessDeniedException.class)) {
                 return Optional.empty();
             }
             throw e;
         }
+    }
+
+    /** A synced log, or the table's own setting where that is known to be as strong or stronger. */
+    public Durability durability() {
+        return syncsItself ? Durability.USE_DEFAULT : Durability.SYNC_WAL;
+    }
+
+    /** The most bytes of a cell, with its key. */
+    public int maxCellBytes() {
+        int most = cluster.connection()
+                .getConfiguration()
+                .getInt(
+                        ConnectionConfiguration.MAX_KEYVALUE_SIZE_KEY,
+                        ConnectionConfiguration.MAX_KEYVALUE_SIZE_DEFAULT);
+        return most > 0 ? most : Integer.MAX_VALUE;
     }
 
     /** In order, from the empty key. */

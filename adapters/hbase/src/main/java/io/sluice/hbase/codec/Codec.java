@@ -4,7 +4,7 @@ import io.sluice.api.scan.ValueSet;
 import io.sluice.api.type.DataType;
 import org.jspecify.annotations.Nullable;
 
-/** One type in one encoding. Everything but decoding is optional, and only lets a scan read less. */
+/** One type in one encoding. Everything but decoding and encoding is optional, and only lets a scan read less. */
 public interface Codec {
     int VARIABLE = -1;
 
@@ -22,6 +22,8 @@ public interface Codec {
     DataType type();
 
     ValueDecoder decoder();
+
+    ValueEncoder encoder();
 
     /** The length of every value, or {@link #VARIABLE}. */
     default int width() {

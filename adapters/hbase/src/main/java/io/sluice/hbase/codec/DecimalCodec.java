@@ -1,11 +1,14 @@
 package io.sluice.hbase.codec;
 
+import io.sluice.api.ErrorCode;
+import io.sluice.api.SluiceException;
 import io.sluice.api.batch.DecimalVector;
 import io.sluice.api.batch.VectorBuilder;
 import io.sluice.api.scan.ValueSet;
 import io.sluice.api.type.DataType;
 import java.math.BigDecimal;
 import java.util.Arrays;
+import java.util.Objects;
 import org.apache.hadoop.hbase.util.Bytes;
 import org.apache.hadoop.hbase.util.OrderedBytes;
 import org.apache.hadoop.hbase.util.SimplePositionedByteRange;
@@ -15,6 +18,8 @@ import org.jspecify.annotations.Nullable;
 record DecimalCodec(DataType type, Encoding encoding) implements Codec {
     /** More than the digits of any DECIMAL need. Arithmetic on a longer number could take minutes. */
     private static final int MAX_BYTES = DataType.MAX_DECIMAL_PRECISION;
+
+    private static final int PHOENIX_DIGITS = 38;
 
     @Override
     public ValueDecoder decoder() {
@@ -74,5 +79,18 @@ record DecimalCodec(DataType type, Encoding encoding) implements Codec {
                 .filter(this::fits)
                 .forEach(value -> cover.add(write(value)));
         return cover;
+    }
+
+    @Override
+    public ValueEncoder encoder() {
+        // The ordered encoding rounds what has too many digits, and Phoenix's exponent can overflow.
+        return ValueEncoder.checked(this, (values, row) -> {
+            BigDecimal value = (BigDecimal) Objects.requireNonNull(values.get(row));
+            if (encoding == Encoding.PHOENIX && value.stripTrailingZeros().precision() > PHOENIX_DIGITS) {
+                throw new SluiceException(
+                        ErrorCode.OUT_OF_RANGE, "Phoenix keeps at most " + PHOENIX_DIGITS + " digits");
+            }
+            return encoding == Encoding.BINARY ? Bytes.toBytes(value) : write(value);
+        });
     }
 }

@@ -4,6 +4,7 @@ import io.sluice.api.Column;
 import io.sluice.api.batch.VectorBuilder;
 import io.sluice.api.type.DataType;
 import io.sluice.formats.Decoder;
+import io.sluice.formats.Encoder;
 import io.sluice.formats.Fault;
 import io.sluice.formats.Format;
 import io.sluice.formats.schema.OneColumnFormat;
@@ -44,5 +45,12 @@ public record DocumentCodec(Format record) implements Codec {
                 return "in its " + (end - start) + " bytes, " + fault.reason();
             }
         };
+    }
+
+    @Override
+    public ValueEncoder encoder() {
+        Format whole = asOneColumn();
+        Encoder encoder = whole.encoder(whole.columns());
+        return (values, row) -> encoder.encode(List.of(values), row);
     }
 }

@@ -1,5 +1,7 @@
 package io.sluice.hbase.codec;
 
+import io.sluice.api.ErrorCode;
+import io.sluice.api.SluiceException;
 import io.sluice.api.scan.ValueSet;
 import io.sluice.api.type.DataType;
 import org.apache.hadoop.hbase.util.Order;
@@ -57,5 +59,18 @@ record EmptyIsNull(Codec codec) implements Codec {
     @Override
     public String remarks() {
         return codec.remarks();
+    }
+
+    @Override
+    public ValueEncoder encoder() {
+        ValueEncoder encoder = codec.encoder();
+        return (values, row) -> {
+            byte[] bytes = encoder.encode(values, row);
+            if (bytes.length == 0) {
+                throw new SluiceException(
+                        ErrorCode.INVALID_ARGUMENT, "it is empty, which the phoenix encoding reads as NULL");
+            }
+            return bytes;
+        };
     }
 }

@@ -71,7 +71,7 @@ public enum Encoding {
             case VARCHAR -> length == null ? new RawCodec(type) : new PaddedTextCodec(length);
             case VARBINARY -> new RawCodec(type);
             case DECIMAL -> new DecimalCodec(type, this);
-            case BOOLEAN -> new NumberCodec(type, NumberLayout.PLAIN);
+            case BOOLEAN -> new NumberCodec(type, NumberLayout.PLAIN, 1);
             case REAL, DOUBLE -> new NumberCodec(type, NumberLayout.SORTABLE_PLUS_ONE);
             case TIMESTAMP ->
                 length != null && length == Long.BYTES

@@ -14,6 +14,7 @@ import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
 import java.util.concurrent.TimeUnit;
+import org.apache.hadoop.hbase.util.Order;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -29,8 +30,15 @@ public final class NumberCodec implements Codec {
     private final int width;
     private final long maxRank;
     private final boolean floating;
+    private final int truth;
 
     public NumberCodec(DataType type, NumberLayout layout) {
+        this(type, layout, -1);
+    }
+
+    /** @param truth what TRUE is written as, though any byte but 0 is read as it */
+    NumberCodec(DataType type, NumberLayout layout, int truth) {
+        this.truth = truth;
         this.type = type;
         this.layout = layout;
         this.width = switch (type.kind()) {
@@ -92,6 +100,16 @@ public final class NumberCodec implements Codec {
             default -> ((LongVector.Builder) builder).append(bits);
         }
         return null;
+    }
+
+    @Override
+    public ValueEncoder encoder() {
+        return switch (type.kind()) {
+            case REAL, DOUBLE -> (values, row) -> encode(rank(((DoubleVector) values).getDouble(row)));
+            case BOOLEAN -> (values, row) -> encode(((LongVector) values).getLong(row) == 0 ? 0 : truth);
+            case DATE -> (values, row) -> encode(((LongVector) values).getLong(row) * DAY);
+            default -> (values, row) -> encode(((LongVector) values).getLong(row));
+        };
     }
 
     private long narrow(long value) {

@@ -3,6 +3,8 @@ package io.sluice.hbase.codec;
 import static com.google.common.base.Preconditions.checkArgument;
 
 import com.google.common.primitives.Bytes;
+import io.sluice.api.ErrorCode;
+import io.sluice.api.SluiceException;
 import io.sluice.api.batch.BytesVector;
 import io.sluice.api.batch.VectorBuilder;
 import io.sluice.api.scan.ValueSet;
@@ -11,6 +13,7 @@ import io.sluice.api.type.DataType;
 import io.sluice.api.type.DataType.Kind;
 import java.util.Arrays;
 import java.util.function.BiConsumer;
+import org.apache.hadoop.hbase.util.Order;
 import org.apache.hadoop.hbase.util.OrderedBytes;
 import org.apache.hadoop.hbase.util.PositionedByteRange;
 import org.apache.hadoop.hbase.util.SimplePositionedByteRange;
@@ -86,6 +89,19 @@ public final class OrderedCodec implements Codec {
         };
     }
 
+    @Override
+    public ValueEncoder encoder() {
+        ValueEncoder encoder = body.encoder();
+        return (values, row) -> {
+            byte[] bytes = encoder.encode(values, row);
+            if (trailer.length > 0 && Bytes.indexOf(bytes, (byte) 0) >= 0) {
+                throw new SluiceException(
+                        ErrorCode.INVALID_ARGUMENT, "it holds the character U+0000, which ends an ordered text");
+            }
+            return ByteRanges.join(header, bytes, trailer);
+        };
+    }
+
     private boolean isFramed(byte[] data, int start, int end) {
         if (header.length == 0) {
             return true;
@@ -135,6 +151,11 @@ public final class OrderedCodec implements Codec {
         @Override
         public ValueDecoder decoder() {
             return Blob::decode;
+        }
+
+        @Override
+        public ValueEncoder encoder() {
+            return ValueEncoder.checked(this, (values, row) -> write(((BytesVector) values).getBytes(row)));
         }
 
         private static @Nullable String decode(byte[] data, int start, int end, VectorBuilder builder) {

@@ -1,6 +1,9 @@
 package io.sluice.hbase.codec;
 
 import com.google.common.collect.Range;
+import io.sluice.api.ErrorCode;
+import io.sluice.api.SluiceException;
+import io.sluice.api.batch.BytesVector;
 import io.sluice.api.scan.ValueSet;
 import io.sluice.api.type.Binary;
 import io.sluice.api.type.DataType;
@@ -58,5 +61,21 @@ record PaddedTextCodec(int width) implements Codec {
         byte[] padded = Arrays.copyOf(text, width);
         Arrays.fill(padded, text.length, width, (byte) ' ');
         return padded;
+    }
+
+    @Override
+    public ValueEncoder encoder() {
+        return (values, row) -> {
+            byte[] text = ((BytesVector) values).getBytes(row);
+            if (text.length > width) {
+                throw new SluiceException(
+                        ErrorCode.VALUE_TOO_LONG, "it has " + text.length + " bytes, and there is room for " + width);
+            }
+            if (text.length > 0 && text[text.length - 1] == ' ') {
+                throw new SluiceException(
+                        ErrorCode.INVALID_ARGUMENT, "it ends with a space, which would be read as padding");
+            }
+            return padded(text);
+        };
     }
 }

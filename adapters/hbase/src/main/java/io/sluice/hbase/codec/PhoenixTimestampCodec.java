@@ -2,6 +2,8 @@ package io.sluice.hbase.codec;
 
 import io.sluice.api.scan.ValueSet;
 import io.sluice.api.type.DataType;
+import java.util.Arrays;
+import org.apache.hadoop.hbase.util.Order;
 
 /** Milliseconds in eight bytes, then the nanoseconds of that millisecond in four. */
 record PhoenixTimestampCodec() implements Codec {
@@ -47,5 +49,11 @@ record PhoenixTimestampCodec() implements Codec {
     @Override
     public String remarks() {
         return "Stored in nanoseconds and shown in milliseconds. Map it as VARBINARY for every digit.";
+    }
+
+    @Override
+    public ValueEncoder encoder() {
+        ValueEncoder milliseconds = MILLISECONDS.encoder();
+        return (values, row) -> Arrays.copyOf(milliseconds.encode(values, row), width());
     }
 }

@@ -8,6 +8,7 @@ import io.sluice.api.scan.ValueSet;
 import io.sluice.api.type.Binary;
 import io.sluice.api.type.DataType;
 import java.util.Arrays;
+import org.apache.hadoop.hbase.util.Order;
 
 /** Bytes as they are, or text in UTF-8, whose byte order is the order of its code points. */
 public record RawCodec(DataType type) implements Codec {
@@ -59,5 +60,10 @@ public record RawCodec(DataType type) implements Codec {
 
     private boolean isText() {
         return type.kind() == DataType.Kind.VARCHAR;
+    }
+
+    @Override
+    public ValueEncoder encoder() {
+        return (values, row) -> ((BytesVector) values).getBytes(row);
     }
 }

@@ -4,13 +4,22 @@ import static java.nio.charset.StandardCharsets.ISO_8859_1;
 
 import com.google.common.base.Strings;
 import com.google.common.math.LongMath;
+import io.sluice.api.ErrorCode;
+import io.sluice.api.SluiceException;
+import io.sluice.api.batch.LongVector;
 import io.sluice.api.scan.LongRange;
 import io.sluice.api.scan.ValueSet;
 import io.sluice.api.type.DataType;
 import io.sluice.api.type.DataType.Kind;
 import io.sluice.formats.TextValues;
+import java.math.BigDecimal;
+import java.time.Instant;
 import java.time.LocalDate;
+import java.time.LocalTime;
+import java.time.format.DateTimeFormatter;
+import java.time.temporal.ChronoUnit;
 import java.util.List;
+import java.util.Objects;
 import java.util.regex.Pattern;
 import org.apache.hadoop.hbase.util.Order;
 import org.jspecify.annotations.Nullable;
@@ -59,6 +68,41 @@ public record TextCodec(DataType type, Form form, int length) implements Codec {
     }
 
     @Override
+    public ValueEncoder encoder() {
+        if (form == Form.FIXED) {
+            return (values, row) -> checkedFixed(((LongVector) values).getLong(row));
+        }
+        ValueEncoder encoder = (values, row) -> ascii(text(type, Objects.requireNonNull(values.get(row))));
+        return type.isInteger() ? encoder : ValueEncoder.checked(this, encoder);
+    }
+
+    private byte[] checkedFixed(long value) {
+        LongRange possible = fixedRange();
+        if (value < possible.first() || value > possible.last()) {
+            throw new SluiceException(
+                    ErrorCode.OUT_OF_RANGE,
+                    "its text must lie between %s and %s"
+                            .formatted(
+                                    new String(fixed(possible.first()), ISO_8859_1),
+                                    new String(fixed(possible.last()), ISO_8859_1)));
+        }
+        return fixed(value);
+    }
+
+    /** A value that is not NULL, in its usual spelling. */
+    public static String text(DataType type, Object value) {
+        return switch (type.kind()) {
+            case REAL -> Float.toString(((Double) value).floatValue());
+            case DECIMAL -> ((BigDecimal) value).toPlainString();
+            case DATE -> LocalDate.ofEpochDay((Long) value).toString();
+            case TIME ->
+                DateTimeFormatter.ISO_LOCAL_TIME.format(LocalTime.MIDNIGHT.plus((Long) value, ChronoUnit.MILLIS));
+            case TIMESTAMP -> Instant.ofEpochMilli((Long) value).toString();
+            default -> value.toString();
+        };
+    }
+
+    @Override
     public int width() {
         return form == Form.FIXED ? length : VARIABLE;
     }
@@ -88,10 +132,14 @@ public record TextCodec(DataType type, Form form, int length) implements Codec {
         return cover;
     }
 
-    private Cover fixedCover(List<LongRange> ranges) {
-        LongRange possible = type.kind() == Kind.DATE
+    private LongRange fixedRange() {
+        return type.kind() == Kind.DATE
                 ? FOUR_DIGIT_YEARS
                 : new LongRange(0, length > 18 ? Long.MAX_VALUE : LongMath.pow(10, length) - 1);
+    }
+
+    private Cover fixedCover(List<LongRange> ranges) {
+        LongRange possible = fixedRange();
         Cover cover = new Cover();
         for (LongRange range : ranges) {
             long first = Math.max(range.first(), possible.first());

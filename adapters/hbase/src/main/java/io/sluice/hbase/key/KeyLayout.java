@@ -108,6 +108,24 @@ public final class KeyLayout {
                 : "the first " + prefixWidth + " of its " + key.length + " bytes are not the mapped salt or hash";
     }
 
+    /** The keys that a row with these fields can have. The first is for a new row, and only a free salt has others. */
+    public List<byte[]> keysOf(byte[][] fields) {
+        if (isOneField()) {
+            return List.of(fields[0]);
+        }
+        byte[] rest = storedToTheEnd(0, fields);
+        if (prefix == null) {
+            return List.of(rest);
+        }
+        Binary chosen = new Binary(prefix.compute(prefixInputs.length == 0 ? rest : prefixInput(fields)));
+        List<byte[]> keys = new ArrayList<>();
+        keys.add(ByteRanges.join(chosen.bytes(), rest));
+        buckets.stream()
+                .filter(bucket -> !bucket.equals(chosen))
+                .forEach(bucket -> keys.add(ByteRanges.join(bucket.bytes(), rest)));
+        return keys;
+    }
+
     /** The bytes of a key up to the given part, or null if it ends sooner or does not fit. */
     public byte @Nullable [] head(byte[] key, int partCount) {
         byte[][] fields = new byte[partCount][];

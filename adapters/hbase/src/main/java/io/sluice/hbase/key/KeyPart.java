@@ -7,6 +7,8 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import com.google.common.collect.Range;
 import com.google.common.primitives.Bytes;
 import io.sluice.api.Column;
+import io.sluice.api.ErrorCode;
+import io.sluice.api.SluiceException;
 import io.sluice.api.type.Binary;
 import io.sluice.api.type.DataType;
 import io.sluice.api.type.DataType.Kind;
@@ -170,6 +172,19 @@ public final class KeyPart {
     /** The field and its delimiter as a key holds them. */
     byte[] stored(byte[] field) {
         return ByteRanges.join(descending ? ByteRanges.inverted(field) : field, separatorAfter(field));
+    }
+
+    /** Throws the reason unless a key can hold the field. */
+    public void check(byte[] field) {
+        if (end == End.WIDTH && field.length != width) {
+            throw new SluiceException(
+                    field.length > width ? ErrorCode.VALUE_TOO_LONG : ErrorCode.INVALID_ARGUMENT,
+                    "it has " + field.length + " bytes, and the key needs exactly " + width);
+        }
+        if (end != End.WIDTH && !canHold(field)) {
+            throw new SluiceException(
+                    ErrorCode.INVALID_ARGUMENT, "it holds the delimiter that ends this part of the key");
+        }
     }
 
     /** Whether some key has this field. */

@@ -8,7 +8,7 @@ public sealed interface KeyPrefix permits Salt, Hash {
     /** In bytes, with any delimiter. */
     int width();
 
-    /** Whether {@link #compute} can be called. */
+    /** Whether every key has the prefix that {@link #compute} gives. */
     boolean isComputed();
 
     /** The parts from whose fields the prefix is computed. With none, it is from the whole rest of the key. */

@@ -11,6 +11,9 @@ import org.jspecify.annotations.Nullable;
 
 /** A family and a qualifier. They sort as the cells of a row do. */
 public record CellName(Binary family, Binary qualifier) implements Comparable<CellName> {
+    /** Of the cell that only says that its row exists. It is no column, and no entry of a map. */
+    public static final Binary MARKER = Binary.ofText("_sluice");
+
     private static final Comparator<CellName> ORDER =
             Comparator.comparing(CellName::family).thenComparing(CellName::qualifier);
 
@@ -39,6 +42,10 @@ public record CellName(Binary family, Binary qualifier) implements Comparable<Ce
 
     public static CellName of(Cell cell) {
         return new CellName(new Binary(CellUtil.cloneFamily(cell)), new Binary(CellUtil.cloneQualifier(cell)));
+    }
+
+    public static boolean isMarker(Cell cell) {
+        return is(MARKER, cell.getQualifierArray(), cell.getQualifierOffset(), cell.getQualifierLength());
     }
 
     /** Quicker than a comparison, since names are short. */

@@ -44,7 +44,7 @@ final class RowCells {
     boolean add(Cell cell) {
         boolean wanted = false;
         for (int slot = 0; slot < families.size(); slot++) {
-            if (CellUtil.matchingFamily(cell, families.get(slot).bytes())) {
+            if (CellUtil.matchingFamily(cell, families.get(slot).bytes()) && !CellName.isMarker(cell)) {
                 familyCells.get(slot).add(cell);
                 familyBytes += cell.getSerializedSize();
                 wanted = true;

@@ -3,6 +3,7 @@ package io.sluice.hbase.scan;
 import io.sluice.api.Column;
 import io.sluice.api.batch.BadRow;
 import io.sluice.api.batch.Batch;
+import io.sluice.api.batch.BytesVector;
 import io.sluice.api.batch.ListVector;
 import io.sluice.api.batch.VectorBuilder;
 import io.sluice.api.scan.Constraint;
@@ -47,6 +48,7 @@ public final class RowDecoder implements FeedReader.Decoder {
     private final Map<Integer, ValueSet> keyTests = new HashMap<>();
     private final boolean cutsKey;
     private final RowCells row;
+    private final SeenRow.@Nullable Recorder recorder;
     private final Misfits misfits;
     private final byte[][] fields;
 
@@ -76,18 +78,15 @@ public final class RowDecoder implements FeedReader.Decoder {
             }
         }
         this.cellColumns = wanted.stream()
-                .filter(column -> !layout.names().contains(column.name()))
+                .filter(column -> !layout.names().contains(column.name()) && !column.equals(SeenRow.COLUMN))
                 .map(mapping)
                 .toList();
         this.cutsKey = cellColumns.size() < columns.size() && !layout.isOneField();
         this.row = new RowCells(cellColumns);
+        this.recorder = wanted.contains(SeenRow.COLUMN) ? new SeenRow.Recorder(cellColumns, row) : null;
         this.misfits = new Misfits(schema, table);
         this.fields = new byte[layout.parts().size()][];
-        this.readers = columns.stream()
-                .map(column -> layout.names().contains(column.name())
-                        ? keyReader(layout.names().indexOf(column.name()))
-                        : cellReader(mapping.apply(column), column))
-                .toArray(ColumnReader[]::new);
+        this.readers = columns.stream().map(column -> reader(column, mapping)).toArray(ColumnReader[]::new);
     }
 
     public List<CellColumn> cellColumns() {
@@ -117,6 +116,17 @@ public final class RowDecoder implements FeedReader.Decoder {
             }
         }
         return List.of(first);
+    }
+
+    private ColumnReader reader(Column column, Function<Column, CellColumn> mapping) {
+        if (recorder != null && column.equals(SeenRow.COLUMN)) {
+            return (first, builder) -> {
+                ((BytesVector.Builder) builder).append(recorder.endRow(first));
+                return null;
+            };
+        }
+        int part = layout.names().indexOf(column.name());
+        return part < 0 ? cellReader(mapping.apply(column), column) : keyReader(part);
     }
 
     private ColumnReader keyReader(int index) {
@@ -208,7 +218,13 @@ public final class RowDecoder implements FeedReader.Decoder {
             }
             firstOfRow = cells[0];
             for (Cell cell : cells) {
-                if (!row.add(cell) && otherCellsListener != null && otherCells.size() < MAX_OTHER_CELLS) {
+                if (recorder != null) {
+                    recorder.add(cell);
+                }
+                if (!row.add(cell)
+                        && otherCellsListener != null
+                        && !CellName.isMarker(cell)
+                        && otherCells.size() < MAX_OTHER_CELLS) {
                     otherCells.putIfAbsent(CellName.of(cell), cell);
                 }
             }
