@@ -23,7 +23,7 @@ import org.jspecify.annotations.Nullable;
  * One run of a statement, under an id of its own, so that the gateway knows a request that is sent again. It asks for
  * the next frame as soon as the application starts on the last. One thread reads, and any thread may stop it.
  */
-final class Execution implements Rows {
+final class Execution implements Rows, Run {
     private interface Wait {
         Reply reply() throws SQLException;
     }
@@ -45,6 +45,7 @@ final class Execution implements Rows {
     private long updateCount = -1;
     private long offset;
     private boolean done;
+    private volatile boolean live;
     private long waitedNanos;
     private @Nullable CompletableFuture<Reply> fetching;
 
@@ -54,7 +55,7 @@ final class Execution implements Rows {
         this.timeoutSeconds = timeoutSeconds;
     }
 
-    /** Returns with the first rows or the end, so that most failures come from {@code execute}. */
+    /** Returns with the first rows or the end, so that most failures come from {@code execute}. A stream may have neither. */
     void start(String text, List<Common.TypedValue> parameters, UnknownFieldSet extensions) throws SQLException {
         try {
             Reply reply = await(() -> session.inOpenSession(call, open -> execute(open, text, parameters, extensions)));
@@ -65,11 +66,14 @@ final class Execution implements Rows {
             }
             columns = results.get(0).getSignature().getColumnsList();
             updateCount = results.get(0).getUpdateCount();
+            live = reply.has(Extensions.LIVE);
             accept(reply, updateCount >= 0 || results.get(0).getFirstFrame().getDone());
         } catch (SQLException failure) {
             throw fail(failure);
         }
-        hasNext();
+        if (!live) {
+            hasNext();
+        }
     }
 
     private Reply execute(
@@ -106,7 +110,17 @@ final class Execution implements Rows {
         return updateCount;
     }
 
-    Progress progress() {
+    boolean isLive() {
+        return live;
+    }
+
+    @Override
+    public void cancel() {
+        stop(Errors.cancelled());
+    }
+
+    @Override
+    public Progress progress() {
         return progress;
     }
 
@@ -156,7 +170,13 @@ final class Execution implements Rows {
         fetching = reply;
         RemoteSession.BACKGROUND.execute(() -> {
             try {
-                reply.complete(session.send(open, request, call));
+                Reply frame = session.send(open, request, call);
+                // The gateway ends an idle stream when its client stops asking.
+                while (frame.has(Extensions.PENDING) && stoppedBecause == null) {
+                    progress = frame.progress();
+                    frame = session.send(open, request, call);
+                }
+                reply.complete(frame);
             } catch (SQLException | RuntimeException | Error failure) {
                 reply.completeExceptionally(failure);
             }

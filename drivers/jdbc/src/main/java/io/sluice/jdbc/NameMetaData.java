@@ -122,7 +122,7 @@ abstract class NameMetaData extends ListingMetaData {
 
     @Override
     public boolean supportsSchemasInTableDefinitions() {
-        return false;
+        return true;
     }
 
     @Override

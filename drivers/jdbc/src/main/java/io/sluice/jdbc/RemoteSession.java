@@ -152,7 +152,11 @@ final class RemoteSession {
 
     /** Null for a setting that has its default. */
     @Nullable String setting(Property property) {
-        return state.get(property.key());
+        return setting(property.key());
+    }
+
+    @Nullable String setting(String name) {
+        return state.get(name);
     }
 
     /** Reaches the gateway, and changes the default schema unless this one is empty. */

@@ -64,6 +64,10 @@ final class Reply {
         }
     }
 
+    boolean has(int field) {
+        return message.getUnknownFields().hasField(field);
+    }
+
     List<String> texts(int field) {
         List<String> texts = new ArrayList<>();
         message.getUnknownFields()

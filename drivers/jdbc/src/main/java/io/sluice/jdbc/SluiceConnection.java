@@ -15,16 +15,19 @@ import java.util.Map;
 import java.util.Properties;
 import java.util.Set;
 import java.util.concurrent.Executor;
+import java.util.concurrent.atomic.AtomicBoolean;
 import org.apache.calcite.avatica.proto.Common;
 import org.jspecify.annotations.Nullable;
 
 /** A connection. Several threads may run statements on it at once. */
 final class SluiceConnection extends StatementFactory implements Unwrappable {
+    private static final String READ_ONLY = "default_transaction_read_only";
+
     final RemoteSession session;
     private final Options options;
 
     private volatile boolean autoCommit = true;
-    private volatile boolean readOnly;
+    private final AtomicBoolean wroteSinceCommit = new AtomicBoolean();
     private @Nullable SQLWarning warnings;
     private final Set<String> warned = new HashSet<>();
 
@@ -109,6 +112,15 @@ final class SluiceConnection extends StatementFactory implements Unwrappable {
     public void setAutoCommit(boolean value) throws SQLException {
         checkOpen();
         autoCommit = value;
+        if (value) {
+            commit();
+        }
+    }
+
+    void noteWrite() {
+        if (!autoCommit) {
+            wroteSinceCommit.set(true);
+        }
     }
 
     @Override
@@ -120,23 +132,32 @@ final class SluiceConnection extends StatementFactory implements Unwrappable {
     @Override
     public void commit() throws SQLException {
         checkOpen();
+        wroteSinceCommit.set(false);
     }
 
+    /** It ends the transaction even when it fails, so that a pool can go on using the connection. */
     @Override
     public void rollback() throws SQLException {
         checkOpen();
+        if (wroteSinceCommit.getAndSet(false)) {
+            throw Errors.of("25000", Writes.NOT_UNDONE);
+        }
     }
 
     @Override
     public void setReadOnly(boolean value) throws SQLException {
-        checkOpen();
-        readOnly = value;
+        if (value != isReadOnly()) {
+            try (Statement statement = createStatement()) {
+                statement.execute("SET " + READ_ONLY + (value ? " = 'on'" : " = 'off'"));
+            }
+        }
     }
 
     @Override
     public boolean isReadOnly() throws SQLException {
         checkOpen();
-        return readOnly;
+        String setting = session.setting(READ_ONLY);
+        return "on".equalsIgnoreCase(setting) || "true".equalsIgnoreCase(setting);
     }
 
     /** Decides whether records of other programs' open and aborted transactions are read. */

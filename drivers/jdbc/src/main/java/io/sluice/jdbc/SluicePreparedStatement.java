@@ -54,6 +54,7 @@ final class SluicePreparedStatement extends SluiceStatement implements Parameter
 
     @Override
     public ResultSet executeQuery() throws SQLException {
+        refuseWrite(sql);
         return requireRows(execute());
     }
 
@@ -69,9 +70,7 @@ final class SluicePreparedStatement extends SluiceStatement implements Parameter
 
     @Override
     public void addBatch() throws SQLException {
-        checkOpen();
-        List<Common.TypedValue> values = List.copyOf(parameters);
-        batch.add(() -> requireCount(run(sql, values)));
+        addToBatch(sql, parameters);
     }
 
     /** Plans the statement, and reads no rows. */

@@ -6,8 +6,6 @@ import java.sql.Connection;
 import java.sql.ResultSet;
 import java.sql.SQLException;
 import java.sql.SQLWarning;
-import java.util.ArrayList;
-import java.util.Arrays;
 import java.util.List;
 import java.util.Objects;
 import java.util.stream.LongStream;
@@ -16,14 +14,9 @@ import org.jspecify.annotations.Nullable;
 
 /** A statement, which exists only in the driver. Any thread may cancel it, close it, or ask for its progress. */
 public class SluiceStatement extends StatementSettings implements KeylessStatement, Unwrappable {
-    /** One statement of a batch. */
-    interface Update {
-        long run() throws SQLException;
-    }
-
     final SluiceConnection connection;
-    final List<Update> batch = new ArrayList<>();
-    private volatile @Nullable Execution execution;
+    private @Nullable Entries batch;
+    private volatile @Nullable Run execution;
     private volatile @Nullable SluiceResultSet result;
     private long updateCount = -1;
     private boolean closesOnCompletion;
@@ -35,12 +28,26 @@ public class SluiceStatement extends StatementSettings implements KeylessStateme
 
     /** How far the latest query has come. */
     public final Progress progress() {
-        Execution latest = execution;
+        Run latest = execution;
         return latest == null ? Progress.NONE : latest.progress();
+    }
+
+    /** Whether the latest query is a {@code SELECT STREAM}, whose next row can take any time. */
+    public final boolean isLive() {
+        Run latest = execution;
+        return latest instanceof Execution && ((Execution) latest).isLive();
     }
 
     /** Returns whether the statement gives rows. */
     final boolean run(String sql, List<Common.TypedValue> parameters) throws SQLException {
+        if (Writes.isWrite(checked(sql))) {
+            Entries one = new Entries();
+            Write write = newWrite();
+            one.add(sql, parameters);
+            write.run(one, false, getQueryTimeout());
+            updateCount = write.counts()[0];
+            return false;
+        }
         UnknownFieldSet.Builder extensions = UnknownFieldSet.newBuilder();
         if (getLargeMaxRows() > 0) {
             extensions.mergeField(
@@ -49,7 +56,21 @@ public class SluiceStatement extends StatementSettings implements KeylessStateme
                             .addVarint(getLargeMaxRows())
                             .build());
         }
-        return run(checked(sql), parameters, extensions.build());
+        return run(sql, parameters, extensions.build());
+    }
+
+    private Write newWrite() throws SQLException {
+        discardResult();
+        Write write = new Write(connection);
+        execution = write;
+        checkOpen();
+        return write;
+    }
+
+    static void refuseWrite(String sql) throws SQLException {
+        if (sql != null && Writes.isWrite(sql)) {
+            throw Errors.of("02000", "A write gives no rows, so it was not run. Use execute or executeUpdate for it.");
+        }
     }
 
     final boolean run(String text, List<Common.TypedValue> parameters, UnknownFieldSet extensions) throws SQLException {
@@ -108,6 +129,7 @@ public class SluiceStatement extends StatementSettings implements KeylessStateme
 
     @Override
     public final ResultSet executeQuery(String sql) throws SQLException {
+        refuseWrite(sql);
         return requireRows(execute(sql));
     }
 
@@ -159,35 +181,38 @@ public class SluiceStatement extends StatementSettings implements KeylessStateme
 
     @Override
     public void addBatch(String sql) throws SQLException {
+        addToBatch(checked(sql), List.of());
+    }
+
+    final void addToBatch(String sql, List<Common.TypedValue> parameters) throws SQLException {
         checkOpen();
-        batch.add(() -> executeLargeUpdate(sql));
+        if (batch == null) {
+            batch = new Entries();
+        }
+        batch.add(sql, parameters);
     }
 
     @Override
     public final void clearBatch() throws SQLException {
         checkOpen();
-        batch.clear();
+        batch = null;
     }
 
-    /** Stops at the first statement that fails. */
+    /** One request, which stops at the first failure. The exception then has the counts of the entries that are done. */
     @Override
     public final long[] executeLargeBatch() throws SQLException {
-        List<Update> updates = List.copyOf(batch);
+        Entries entries = batch;
         clearBatch();
-        long[] counts = new long[updates.size()];
-        for (int index = 0; index < counts.length; index++) {
-            try {
-                counts[index] = updates.get(index).run();
-            } catch (SQLException failure) {
-                throw new BatchUpdateException(
-                        "Statement " + (index + 1) + " of the batch failed: " + failure.getMessage(),
-                        failure.getSQLState(),
-                        0,
-                        Arrays.copyOf(counts, index),
-                        failure);
-            }
+        if (entries == null || entries.count() == 0) {
+            return new long[0];
         }
-        return counts;
+        Write write = newWrite();
+        try {
+            write.run(entries, true, getQueryTimeout());
+        } catch (SQLException failure) {
+            throw new BatchUpdateException(failure.getMessage(), failure.getSQLState(), 0, write.counts(), failure);
+        }
+        return write.counts();
     }
 
     @Override
@@ -201,9 +226,9 @@ public class SluiceStatement extends StatementSettings implements KeylessStateme
     @Override
     public final void cancel() throws SQLException {
         checkOpen();
-        Execution latest = execution;
+        Run latest = execution;
         if (latest != null) {
-            latest.stop(Errors.cancelled());
+            latest.cancel();
         }
     }
 
@@ -211,7 +236,7 @@ public class SluiceStatement extends StatementSettings implements KeylessStateme
     public final void close() {
         closed = true;
         discardResult();
-        Execution latest = execution;
+        Run latest = execution;
         if (latest != null && !connection.isClosed()) {
             latest.close();
         }
@@ -245,14 +270,14 @@ public class SluiceStatement extends StatementSettings implements KeylessStateme
     @Override
     public final @Nullable SQLWarning getWarnings() throws SQLException {
         checkOpen();
-        Execution latest = execution;
+        Run latest = execution;
         return latest == null ? null : latest.warnings();
     }
 
     @Override
     public final void clearWarnings() throws SQLException {
         checkOpen();
-        Execution latest = execution;
+        Run latest = execution;
         if (latest != null) {
             latest.clearWarnings();
         }

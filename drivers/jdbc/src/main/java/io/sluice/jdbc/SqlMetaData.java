@@ -168,7 +168,7 @@ abstract class SqlMetaData extends NameMetaData {
 
     @Override
     public boolean isReadOnly() {
-        return true;
+        return false;
     }
 
     /** Every level of ODBC and of SQL-92 has statements that write. */

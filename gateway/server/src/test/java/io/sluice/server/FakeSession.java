@@ -15,6 +15,7 @@ import io.sluice.engine.Query;
 import io.sluice.engine.ResultColumn;
 import io.sluice.engine.Session;
 import java.time.Duration;
+import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.Collections;
 import java.util.List;
@@ -262,7 +263,19 @@ public final class FakeSession implements Session {
 
     @Override
     public BatchOutcome executeBatch(List<BatchEntry> entries, Consumer<Query> beforePlanning) {
-        throw new UnsupportedOperationException();
+        List<Long> counts = new ArrayList<>();
+        for (BatchEntry entry : entries) {
+            try (Query query = execute(entry.sql(), entry.parameters(), OptionalLong.empty(), beforePlanning)) {
+                if (!query.columns().isEmpty()) {
+                    return new BatchOutcome(
+                            counts,
+                            new SluiceException(
+                                    ErrorCode.INVALID_QUERY, "A statement that returns rows cannot run in a batch"));
+                }
+                counts.add(query.updateCount());
+            }
+        }
+        return new BatchOutcome(counts, null);
     }
 
     @Override

@@ -11,6 +11,7 @@ import java.net.http.HttpClient;
 import java.net.http.HttpRequest;
 import java.net.http.HttpResponse;
 import java.util.List;
+import java.util.Map;
 import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
@@ -26,6 +27,7 @@ final class LossyProxy implements AutoCloseable {
     private final List<byte[]> requests = new CopyOnWriteArrayList<>();
     private final AtomicInteger count = new AtomicInteger();
     private volatile URI target;
+    private volatile boolean passesCookies = true;
     private volatile IntPredicate loses = number -> false;
 
     LossyProxy(URI target) throws IOException {
@@ -37,6 +39,14 @@ final class LossyProxy implements AutoCloseable {
 
     String url() {
         return "jdbc:sluice://127.0.0.1:" + server.getAddress().getPort();
+    }
+
+    URI address() {
+        return URI.create("http://127.0.0.1:" + server.getAddress().getPort());
+    }
+
+    void dropCookies() {
+        passesCookies = false;
     }
 
     List<byte[]> requests() {
@@ -54,11 +64,17 @@ final class LossyProxy implements AutoCloseable {
     }
 
     HttpResponse<byte[]> send(byte[] request) throws IOException, InterruptedException {
+        return send(request, Map.of("Content-Type", List.of(Extensions.CONTENT_TYPE)));
+    }
+
+    private HttpResponse<byte[]> send(byte[] request, Map<String, List<String>> headers)
+            throws IOException, InterruptedException {
+        HttpRequest.Builder sent = HttpRequest.newBuilder(target);
+        for (String name : List.of("Content-Type", "User-Agent", "Cookie")) {
+            headers.getOrDefault(name, List.of()).forEach(value -> sent.header(name, value));
+        }
         return client.send(
-                HttpRequest.newBuilder(target)
-                        .header("Content-Type", Extensions.CONTENT_TYPE)
-                        .POST(HttpRequest.BodyPublishers.ofByteArray(request))
-                        .build(),
+                sent.POST(HttpRequest.BodyPublishers.ofByteArray(request)).build(),
                 HttpResponse.BodyHandlers.ofByteArray());
     }
 
@@ -66,9 +82,14 @@ final class LossyProxy implements AutoCloseable {
         try (exchange) {
             byte[] request = exchange.getRequestBody().readAllBytes();
             requests.add(request);
-            HttpResponse<byte[]> reply = send(request);
+            HttpResponse<byte[]> reply = send(request, exchange.getRequestHeaders());
             int number = count.getAndIncrement();
             if (!loses.test(number)) {
+                if (passesCookies) {
+                    reply.headers()
+                            .allValues("Set-Cookie")
+                            .forEach(cookie -> exchange.getResponseHeaders().add("Set-Cookie", cookie));
+                }
                 exchange.getResponseHeaders()
                         .put("Content-Type", reply.headers().allValues("Content-Type"));
                 exchange.sendResponseHeaders(reply.statusCode(), reply.body().length);

@@ -112,12 +112,16 @@ public final class AvaticaHandler extends Handler.Abstract {
             Exchange.Caller caller = new Exchange.Caller(
                     serialization,
                     ClientKind.of(request.getHeaders(), serialization),
-                    Request.getPathInContext(request));
+                    Request.getPathInContext(request),
+                    body);
             return serialization.dispatch(body, new Exchange(connections, afterReply, caller));
         } catch (IOException malformed) {
-            throw new SluiceException(
-                    ErrorCode.PROTOCOL_VIOLATION, "Cannot read the request: " + malformed.getMessage());
+            throw unreadable(malformed);
         }
+    }
+
+    static SluiceException unreadable(IOException malformed) {
+        return new SluiceException(ErrorCode.PROTOCOL_VIOLATION, "Cannot read the request: " + malformed.getMessage());
     }
 
     private static Service.ErrorResponse error(SluiceException failure, boolean javaDriver) {

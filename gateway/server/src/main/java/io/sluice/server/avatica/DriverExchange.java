@@ -46,6 +46,7 @@ final class DriverExchange {
                     case "ConnectionSyncRequest" -> sync(Requests.ConnectionSyncRequest.parseFrom(body));
                     case "PrepareRequest" -> describe(Requests.PrepareRequest.parseFrom(body));
                     case "ExecuteRequest" -> execute(Requests.ExecuteRequest.parseFrom(body));
+                    case "ExecuteBatchRequest" -> write(Requests.ExecuteBatchRequest.parseFrom(body));
                     case "FetchRequest" -> fetch(Requests.FetchRequest.parseFrom(body));
                     case "CloseStatementRequest" -> close(Requests.CloseStatementRequest.parseFrom(body));
                     case "CloseConnectionRequest" -> close(Requests.CloseConnectionRequest.parseFrom(body));
@@ -116,6 +117,7 @@ final class DriverExchange {
                 Parameters.fromProtobuf(execute.getParameterValuesList())));
         Responses.ResultSetResponse.Builder result = Responses.ResultSetResponse.newBuilder();
         if (cursor.columns().isEmpty()) {
+            result.setUpdateCount(cursor.updateCount());
             reportState(session.engine());
         } else {
             result.setUpdateCount(-1)
@@ -146,7 +148,63 @@ final class DriverExchange {
                         .min());
     }
 
+    private Message write(Requests.ExecuteBatchRequest write) throws IOException {
+        boolean isBatch = request.getUnknownFields().hasField(Extensions.BATCH);
+        List<ByteString> entries = request.getUnknownFields()
+                .getField(isBatch ? Extensions.BATCH : Extensions.WRITE)
+                .getLengthDelimitedList();
+        if (entries.size() != 1) {
+            throw new IOException("it has no statements");
+        }
+        ClientSession session = session(write.getConnectionId());
+        ClientStatement statement = session.claimStatement(write.getStatementId());
+        DriverWrite.of(statement).start(session.engine(), statement, entries.get(0), isBatch);
+        return outcome(session, statement);
+    }
+
+    private Message outcome(ClientSession session, ClientStatement statement) {
+        DriverWrite.Outcome outcome = DriverWrite.of(statement).await();
+        if (outcome == null) {
+            extensions.mergeVarintField(Extensions.PENDING, 1);
+            statement.working().ifPresent(query -> reportProgress(query.id(), query.progress()));
+            return Responses.ExecuteBatchResponse.getDefaultInstance();
+        }
+        SluiceException failure = outcome.result().failure();
+        if (failure != null) {
+            extend(Extensions.FAILURE, failure.code().sqlState());
+            extend(Extensions.FAILURE, String.valueOf(failure.getMessage()));
+        }
+        if (outcome.wrote()) {
+            extensions.mergeVarintField(Extensions.WROTE, 1);
+        }
+        outcome.warnings().forEach(warning -> extend(Extensions.WARNINGS, warning));
+        reportState(session.engine());
+        return Responses.ExecuteBatchResponse.newBuilder()
+                .addAllUpdateCounts(outcome.result().counts())
+                .build();
+    }
+
+    private void reportProgress(String queryId, Query.Progress progress) {
+        extend(Extensions.QUERY_ID, queryId);
+        extensions.mergeField(
+                Extensions.COUNTERS,
+                UnknownFieldSet.Field.newBuilder()
+                        .addVarint(progress.rowsRead())
+                        .addVarint(progress.bytesRead())
+                        .build());
+    }
+
     private Message fetch(Requests.FetchRequest fetch) {
+        boolean stops = !given(Extensions.STOP).isEmpty();
+        if (stops || !given(Extensions.AWAIT).isEmpty()) {
+            ClientSession session = session(fetch.getConnectionId());
+            // A cancel can overtake its write.
+            ClientStatement statement = session.claimStatement(fetch.getStatementId());
+            if (stops) {
+                statement.stop();
+            }
+            return outcome(session, statement);
+        }
         Cursor cursor = Exchange.cursor(() -> session(fetch.getConnectionId()), fetch.getStatementId());
         return Responses.FetchResponse.newBuilder()
                 .setFrame(frame(cursor, fetch.getOffset()))
@@ -155,16 +213,15 @@ final class DriverExchange {
 
     private Common.Frame frame(Cursor cursor, long offset) {
         FrameStream frames = FrameStream.of(cursor, FrameFormat.COLUMNS);
-        Frame frame = frames.buildNext(frames.fetch(offset, true, FrameFormat.COLUMNS), executor);
+        Frame frame = frames.buildNext(frames.fetch(offset, true, FrameFormat.COLUMNS, () -> false), executor);
         rows = frame.rows();
-        Query.Progress progress = cursor.progress();
-        extend(Extensions.QUERY_ID, cursor.queryId());
-        extensions.mergeField(
-                Extensions.COUNTERS,
-                UnknownFieldSet.Field.newBuilder()
-                        .addVarint(progress.rowsRead())
-                        .addVarint(progress.bytesRead())
-                        .build());
+        reportProgress(cursor.queryId(), cursor.progress());
+        if (cursor.isLive()) {
+            extensions.mergeVarintField(Extensions.LIVE, 1);
+            if (frame.rowCount() == 0 && !frame.done()) {
+                extensions.mergeVarintField(Extensions.PENDING, 1);
+            }
+        }
         cursor.warnings().forEach(warning -> extend(Extensions.WARNINGS, warning));
         return Common.Frame.newBuilder()
                 .setOffset(frame.offset())

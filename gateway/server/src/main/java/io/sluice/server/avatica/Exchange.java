@@ -1,10 +1,14 @@
 package io.sluice.server.avatica;
 
+import com.google.common.primitives.Longs;
 import io.sluice.api.ErrorCode;
 import io.sluice.api.SluiceException;
 import io.sluice.api.type.DataType;
+import io.sluice.engine.BatchEntry;
+import io.sluice.engine.BatchOutcome;
 import io.sluice.engine.Catalog;
 import io.sluice.engine.Query;
+import io.sluice.jdbc.Writes;
 import io.sluice.server.result.CatalogCalls;
 import io.sluice.server.session.ClientSession;
 import io.sluice.server.session.ClientStatement;
@@ -33,12 +37,13 @@ import org.jspecify.annotations.Nullable;
  * answer those by running the query again and skipping rows, or by ending the result early.
  */
 final class Exchange {
-    private static final int MAX_BATCH = 100_000;
+
     private static final String REPORTED_SCHEMA = "avatica.schema";
     private static final List<@Nullable Object> NO_PARAMETERS = Collections.<@Nullable Object>emptyList();
 
     /** How the request was sent. */
-    record Caller(Serialization serialization, ClientKind client, String path) {}
+    @SuppressWarnings("ArrayRecordComponent") // Callers are never compared, and a body is too large to copy.
+    record Caller(Serialization serialization, ClientKind client, String path, byte[] body) {}
 
     private final Connections connections;
     private final Executor executor;
@@ -70,6 +75,7 @@ final class Exchange {
             connections.close(connectionId);
             throw failure;
         }
+        Receipts.probe(connections.visitor());
         return serialization.encode(new Service.OpenConnectionResponse());
     }
 
@@ -88,24 +94,38 @@ final class Exchange {
                 && !schema.equals(session.protocolState().get(REPORTED_SCHEMA))) {
             session.engine().useSchema(schema);
         }
+        boolean autoCommit = Objects.requireNonNullElse(asked.isAutoCommit(), true);
+        boolean readOnly = Objects.requireNonNullElse(asked.isReadOnly(), false);
+        ConnectionFlags.of(session).sync(autoCommit, readOnly);
         String current = session.engine().defaultSchema();
         session.protocolState().put(REPORTED_SCHEMA, Objects.requireNonNullElse(current, ""));
         return serialization.encode(new Service.ConnectionSyncResponse(
                 new ConnectionPropertiesImpl(
-                        Objects.requireNonNullElse(asked.isAutoCommit(), true),
-                        Objects.requireNonNullElse(asked.isReadOnly(), false),
+                        autoCommit,
+                        readOnly,
                         Objects.requireNonNullElse(asked.getTransactionIsolation(), Connection.TRANSACTION_NONE),
                         null,
                         current),
                 null));
     }
 
-    /** @param ending {@code commit} or {@code rollback}, neither of which has anything to do */
+    /** @param ending {@code commit} or {@code rollback} */
     List<ByteBuffer> endTransaction(String connectionId, String ending) {
-        session(connectionId);
-        // These two responses have no public constructor.
-        return serialization.encode(
-                JsonService.MAPPER.convertValue(Map.of("response", ending), Service.Response.class));
+        ClientSession session = session(connectionId);
+        Supplier<List<ByteBuffer>> end = () -> {
+            if (ending.equals("commit")) {
+                ConnectionFlags.of(session).commit();
+            } else {
+                ConnectionFlags.of(session).rollBack();
+            }
+            // These two responses have no public constructor.
+            return serialization.encode(
+                    JsonService.MAPPER.convertValue(Map.of("response", ending), Service.Response.class));
+        };
+        // A rollback that failed must not succeed because it is sent again.
+        return ending.equals("rollback") && Receipts.keepsCookies(connections.visitor())
+                ? once(session, Receipts.ROLLBACK, end)
+                : end.get();
     }
 
     List<ByteBuffer> databaseProperties() {
@@ -114,23 +134,32 @@ final class Exchange {
     }
 
     List<ByteBuffer> createStatement(String connectionId) {
-        int id = session(connectionId).createStatement().id();
+        ClientSession session = session(connectionId);
+        ConnectionFlags.of(session).commitIfAutomatic();
+        int id = session.createStatement().id();
         return serialization.encode(new Service.CreateStatementResponse(connectionId, id, null));
     }
 
     /** Closing a statement from another thread is the only way that the stock drivers can cancel a query. */
     List<ByteBuffer> closeStatement(String connectionId, int statementId) {
-        Connections.closing(() -> session(connectionId).closeStatement(statementId));
+        Connections.closing(() -> {
+            ClientSession session = session(connectionId);
+            session.closeStatement(statementId);
+            Receipts.of(session).forget(statementId);
+        });
         return serialization.encode(new Service.CloseStatementResponse());
     }
 
     List<ByteBuffer> prepare(String connectionId, String sql, long maxRows) {
-        return onNewStatement(session(connectionId), statement -> {
+        ClientSession session = session(connectionId);
+        ConnectionFlags.of(session).commitIfAutomatic();
+        return onNewStatement(session, statement -> {
             Prepared prepared = statement.prepare(sql, limit(maxRows));
             Meta.Signature signature = Signatures.of(
                     sql,
                     caller.client().describe(prepared.description().columns()),
                     prepared.description().parameters(),
+                    prepared.description().kind(),
                     serialization.binaryRep());
             return serialization.encode(new Service.PrepareResponse(
                     new Meta.StatementHandle(connectionId, statement.id(), signature), null));
@@ -138,44 +167,83 @@ final class Exchange {
     }
 
     List<ByteBuffer> prepareAndExecute(String connectionId, int statementId, String sql, long maxRows) {
-        Cursor cursor = session(connectionId).statement(statementId).execute(sql, NO_PARAMETERS, limit(maxRows));
-        return result(connectionId, statementId, cursor, sql, List.of(), true);
+        boolean writes = Writes.isWrite(sql);
+        ClientSession session = session(connectionId, writes);
+        ClientStatement statement = session.statement(statementId);
+        Supplier<List<ByteBuffer>> run = () -> result(
+                connectionId, statementId, statement.execute(sql, NO_PARAMETERS, limit(maxRows)), sql, List.of(), true);
+        try {
+            return writes ? once(session, statementId, run) : run.get();
+        } finally {
+            ConnectionFlags.of(session).commitIfAutomatic();
+        }
     }
 
-    List<ByteBuffer> execute(String connectionId, int statementId, List<@Nullable Object> parameters) {
-        ClientStatement statement = session(connectionId).statement(statementId);
+    /** @param statedSql what the client says that it prepared, which Java leaves out for {@code executeUpdate} */
+    List<ByteBuffer> execute(
+            String connectionId, int statementId, String statedSql, List<@Nullable Object> parameters) {
+        ClientSession session = session(
+                connectionId, statedSql.isEmpty() ? caller.client() == ClientKind.JAVA : Writes.isWrite(statedSql));
+        ClientStatement statement = session.statement(statementId);
         Prepared prepared = statement.prepared();
-        Cursor cursor = statement.execute(prepared.sql(), parameters, prepared.maxRows());
-        return result(
+        Supplier<List<ByteBuffer>> run = () -> result(
                 connectionId,
                 statementId,
-                cursor,
+                statement.execute(prepared.sql(), parameters, prepared.maxRows()),
                 prepared.sql(),
                 prepared.description().parameters(),
                 true);
+        return prepared.description().kind().writes() ? once(session, statementId, run) : run.get();
     }
 
+    @SuppressWarnings("NullAway") // On Java 17 it cannot see the annotated type argument of another module.
     List<ByteBuffer> prepareAndExecuteBatch(String connectionId, int statementId, List<String> commands) {
-        ClientStatement statement = session(connectionId).statement(statementId);
-        checkBatch(commands);
-        commands.forEach(sql -> executeInBatch(statement, sql, NO_PARAMETERS));
-        return updateCounts(connectionId, statementId, commands.size());
+        return batch(
+                connectionId,
+                statementId,
+                statement -> commands.stream()
+                        .map(sql -> new BatchEntry(sql, NO_PARAMETERS))
+                        .toList());
     }
 
+    @SuppressWarnings("NullAway") // On Java 17 it cannot see the annotated type argument of another module.
     List<ByteBuffer> executeBatch(String connectionId, int statementId, List<List<@Nullable Object>> rows) {
-        ClientStatement statement = session(connectionId).statement(statementId);
-        checkBatch(rows);
-        for (List<@Nullable Object> parameters : rows) {
-            executeInBatch(statement, statement.prepared().sql(), parameters);
-        }
-        return updateCounts(connectionId, statementId, rows.size());
+        return batch(connectionId, statementId, statement -> {
+            String sql = statement.prepared().sql();
+            return rows.stream()
+                    .map(parameters -> new BatchEntry(sql, parameters))
+                    .toList();
+        });
+    }
+
+    /** The protocol has no place for counts beside an error, so the failure's message says what was written. */
+    private List<ByteBuffer> batch(
+            String connectionId, int statementId, Function<ClientStatement, List<BatchEntry>> entries) {
+        ClientSession session = session(connectionId, true);
+        ClientStatement statement = session.statement(statementId);
+        return once(session, statementId, () -> {
+            BatchOutcome outcome = statement.executeBatch(entries.apply(statement));
+            if (outcome.failure() != null) {
+                throw outcome.failure();
+            }
+            return serialization.encode(new Service.ExecuteBatchResponse(
+                    connectionId, statementId, Longs.toArray(outcome.counts()), false, null));
+        });
+    }
+
+    /** Go keeps no cookies, and never sends a request again. */
+    private List<ByteBuffer> once(ClientSession session, int statementId, Supplier<List<ByteBuffer>> write) {
+        return caller.client() == ClientKind.GO
+                ? write.get()
+                : Receipts.of(session).once(statementId, caller.body(), connections.visitor(), write);
     }
 
     List<ByteBuffer> fetch(String connectionId, int statementId, long offset) {
         FrameFormat format = caller.client().frameFormat(serialization);
         FrameStream frames = FrameStream.of(cursor(() -> session(connectionId), statementId), format);
-        return serialization.encodeFetch(
-                frames.buildNext(frames.fetch(offset, caller.client().takesEmptyFrames(), format), executor));
+        return serialization.encodeFetch(frames.buildNext(
+                frames.fetch(offset, caller.client().takesEmptyFrames(), format, connections.visitor()::hasLeft),
+                executor));
     }
 
     static Cursor cursor(Supplier<ClientSession> session, int statementId) {
@@ -222,35 +290,18 @@ final class Exchange {
             boolean executed) {
         if (cursor.columns().isEmpty()) {
             return serialization.encode(new Service.ExecuteResponse(
-                    List.of(new Service.ResultSetResponse(connectionId, statementId, false, null, null, 0, null)),
+                    List.of(new Service.ResultSetResponse(
+                            connectionId, statementId, false, null, null, cursor.updateCount(), null)),
                     false,
                     null));
         }
         FrameStream frames = FrameStream.of(cursor, caller.client().frameFormat(serialization));
-        Frame first = frames.buildNext(frames.first(caller.client().takesEmptyFrames()), executor);
-        Meta.Signature signature =
-                Signatures.of(sql, caller.client().describe(cursor.columns()), parameters, serialization.binaryRep());
+        Frame first = frames.buildNext(
+                frames.first(caller.client().takesEmptyFrames(), connections.visitor()::hasLeft), executor);
+        Meta.Signature signature = Signatures.of(
+                sql, caller.client().describe(cursor.columns()), parameters, cursor.kind(), serialization.binaryRep());
         return serialization.encodeResult(
                 new Meta.StatementHandle(connectionId, statementId, signature), first, executed);
-    }
-
-    private static void checkBatch(List<?> entries) {
-        if (entries.size() > MAX_BATCH) {
-            throw new SluiceException(ErrorCode.LIMIT_EXCEEDED, "A batch can have at most " + MAX_BATCH + " entries");
-        }
-    }
-
-    private static void executeInBatch(ClientStatement statement, String sql, List<@Nullable Object> parameters) {
-        Cursor cursor = statement.execute(sql, parameters, OptionalLong.empty());
-        if (!cursor.columns().isEmpty()) {
-            throw cursor.close(new SluiceException(
-                    ErrorCode.INVALID_QUERY, "A statement that returns rows cannot run in a batch"));
-        }
-    }
-
-    private List<ByteBuffer> updateCounts(String connectionId, int statementId, int statements) {
-        return serialization.encode(
-                new Service.ExecuteBatchResponse(connectionId, statementId, new long[statements], false, null));
     }
 
     /** A client that gets an error never learns the statement's id, so it cannot close it. */
@@ -267,6 +318,19 @@ final class Exchange {
 
     private ClientSession session(String connectionId) {
         return connections.get(connectionId);
+    }
+
+    /** Told that its connection is lost, a client takes it that nothing ran. But this write may be its second attempt. */
+    private ClientSession session(String connectionId, boolean toWrite) {
+        try {
+            return session(connectionId);
+        } catch (SluiceException failure) {
+            throw toWrite && failure.code() == ErrorCode.NO_SUCH_SESSION && caller.client() != ClientKind.GO
+                    ? new SluiceException(
+                            ErrorCode.OUTCOME_UNKNOWN,
+                            "The write may have run, if the driver has sent it before. " + failure.getMessage())
+                    : failure;
+        }
     }
 
     private static OptionalLong limit(long maxRows) {

@@ -10,6 +10,7 @@ import java.lang.ref.SoftReference;
 import java.time.Duration;
 import java.util.concurrent.Executor;
 import java.util.concurrent.TimeUnit;
+import java.util.function.BooleanSupplier;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -57,8 +58,8 @@ final class FrameStream {
     }
 
     /** The frame that travels with the reply to an execute request. */
-    synchronized Frame first(boolean mayBeEmpty) {
-        fill(mayBeEmpty);
+    synchronized Frame first(boolean mayBeEmpty, BooleanSupplier clientLeft) {
+        fill(mayBeEmpty, clientLeft);
         // Only here does the Java driver turn an error into a SQLException, so it does not wait behind the rows.
         if (failure != null) {
             throw failure;
@@ -67,7 +68,7 @@ final class FrameStream {
     }
 
     /** The next frame, or the last one again if that is what the offset asks for. */
-    synchronized Frame fetch(long offset, boolean mayBeEmpty, FrameFormat asked) {
+    synchronized Frame fetch(long offset, boolean mayBeEmpty, FrameFormat asked, BooleanSupplier clientLeft) {
         if (!asked.equals(format)) {
             throw new SluiceException(
                     ErrorCode.PROTOCOL_VIOLATION, "A result must be fetched in the serialization that opened it");
@@ -82,7 +83,7 @@ final class FrameStream {
         } else if (away > SLOW_CLIENT_NANOS) {
             rowLimit = MIN_ROWS;
         }
-        fill(mayBeEmpty);
+        fill(mayBeEmpty, clientLeft);
         if (failure != null && pendingRows == 0) {
             throw failure;
         }
@@ -118,18 +119,21 @@ final class FrameStream {
     }
 
     /** Go ends a result at an empty frame and Python fails on one, so for them this waits for a row or the end. */
-    private void fill(boolean mayBeEmpty) {
+    private void fill(boolean mayBeEmpty, BooleanSupplier clientLeft) {
         long deadline = System.nanoTime() + format.emptyFrameAfter().toNanos();
         boolean lingering = false;
         while (encodeBatch()) {
             long now = System.nanoTime();
             if (pendingRows > 0 && !lingering) {
                 lingering = true;
-                deadline = now + LINGER_NANOS;
+                deadline = cursor.isLive() ? now : now + LINGER_NANOS;
             }
             if (now - deadline >= 0) {
                 if (lingering || mayBeEmpty) {
                     return;
+                }
+                if (cursor.isLive() && clientLeft.getAsBoolean()) {
+                    cursor.cancel();
                 }
                 deadline = now + format.emptyFrameAfter().toNanos();
             }
@@ -196,7 +200,7 @@ final class FrameStream {
         lastBytes = encoder().size();
         Frame frame = new Frame(nextOffset, pendingRows, ended, encoder().finish());
         nextOffset += pendingRows;
-        cursor.setClientWaits(nextOffset == 0 && !ended);
+        cursor.setClientWaits(!ended && (cursor.isLive() ? pendingRows == 0 : nextOffset == 0));
         pending = null;
         pendingRows = 0;
         lastSent = System.nanoTime();

@@ -68,6 +68,7 @@ final class JsonSerialization implements Serialization {
                 exchange.execute(
                         text(request.path("statementHandle"), "connectionId"),
                         request.path("statementHandle").path("id").asInt(),
+                        text(request.path("statementHandle").path("signature"), "sql"),
                         Parameters.fromJson(request.path("parameterValues")));
             case "prepareAndExecuteBatch" ->
                 exchange.prepareAndExecuteBatch(connection, statement, texts(request, "sqlCommands"));

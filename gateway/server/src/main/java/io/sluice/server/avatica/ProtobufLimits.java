@@ -1,5 +1,6 @@
 package io.sluice.server.avatica;
 
+import com.google.protobuf.ByteString;
 import com.google.protobuf.CodedInputStream;
 import com.google.protobuf.Descriptors.Descriptor;
 import com.google.protobuf.Descriptors.FieldDescriptor;
@@ -14,13 +15,22 @@ import org.apache.calcite.avatica.proto.Requests;
 final class ProtobufLimits {
     private static final int MAX_PARTS = 500_000;
     private static final int MAX_DEPTH = 100;
+    private static final int SMALL_VALUE_BYTES = 12;
 
     /** The parser keeps several lists for each. */
     private static final int WEIGHT_OF_AN_UNKNOWN_FIELD = 5;
 
     private int parts;
 
-    private ProtobufLimits() {}
+    /** Parses one of the parameters of a statement, which count together. */
+    Common.TypedValue parseValue(ByteString value) throws IOException {
+        add(1);
+        if (value.size() > SMALL_VALUE_BYTES) {
+            count(value.newCodedInput(), Common.TypedValue.getDescriptor(), 0);
+        }
+
+        return Common.TypedValue.parseFrom(value);
+    }
 
     static void check(byte[] body) throws IOException {
         if (body.length / 2 * WEIGHT_OF_AN_UNKNOWN_FIELD <= MAX_PARTS) {

@@ -83,6 +83,7 @@ final class ProtobufSerialization implements Serialization {
                 yield exchange.execute(
                         request.getStatementHandle().getConnectionId(),
                         request.getStatementHandle().getId(),
+                        request.getStatementHandle().getSignature().getSql(),
                         Parameters.fromProtobuf(request.getParameterValuesList()));
             }
             case "PrepareAndExecuteBatchRequest" -> {

@@ -2,6 +2,7 @@ package io.sluice.server.avatica;
 
 import io.sluice.api.type.DataType;
 import io.sluice.engine.ResultColumn;
+import io.sluice.engine.StatementKind;
 import io.sluice.server.result.ClientType;
 import java.sql.JDBCType;
 import java.sql.ResultSetMetaData;
@@ -18,7 +19,8 @@ import org.apache.calcite.avatica.proto.Common;
 final class Signatures {
     private Signatures() {}
 
-    static Meta.Signature of(String sql, List<ResultColumn> columns, List<DataType> parameters, Rep binaryRep) {
+    static Meta.Signature of(
+            String sql, List<ResultColumn> columns, List<DataType> parameters, StatementKind kind, Rep binaryRep) {
         List<ColumnMetaData> described = new ArrayList<>();
         for (ResultColumn column : columns) {
             described.add(column(described.size(), column, binaryRep));
@@ -35,8 +37,20 @@ final class Signatures {
                     type.javaClass().getName(),
                     "?" + places.size()));
         }
-        // Any type but SELECT makes the Java driver look for a row that holds the update count.
-        return Meta.Signature.create(described, sql, places, Meta.CursorFactory.LIST, Meta.StatementType.SELECT);
+        return Meta.Signature.create(
+                described,
+                sql,
+                places,
+                Meta.CursorFactory.LIST,
+                switch (kind) {
+                    case INSERT -> Meta.StatementType.INSERT;
+                    case UPSERT -> Meta.StatementType.UPSERT;
+                    case UPDATE -> Meta.StatementType.UPDATE;
+                    case DELETE -> Meta.StatementType.DELETE;
+                    case CREATE_TABLE, CREATE_TABLE_AS, CREATE_VIEW -> Meta.StatementType.CREATE;
+                    case DROP_TABLE, DROP_VIEW -> Meta.StatementType.DROP;
+                    case QUERY, STREAM, COMMAND -> Meta.StatementType.SELECT;
+                });
     }
 
     /** For Sluice's driver, which gets the elements, keys, values and fields of a type as its columns. */

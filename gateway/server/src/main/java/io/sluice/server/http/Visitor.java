@@ -7,6 +7,7 @@ import io.sluice.api.SluiceException;
 import io.sluice.auth.login.Credentials;
 import io.sluice.auth.login.Login;
 import io.sluice.auth.login.Logins;
+import java.io.IOException;
 import java.security.cert.X509Certificate;
 import java.util.Base64;
 import java.util.List;
@@ -17,6 +18,7 @@ import org.eclipse.jetty.http.HttpStatus;
 import org.eclipse.jetty.io.EndPoint;
 import org.eclipse.jetty.server.Request;
 import org.eclipse.jetty.server.Response;
+import org.eclipse.jetty.util.BufferUtil;
 import org.eclipse.jetty.util.Callback;
 import org.jspecify.annotations.Nullable;
 
@@ -73,7 +75,7 @@ public final class Visitor {
     }
 
     private Login identify(Logins known, String user, String password) {
-        String cookie = cookie();
+        String cookie = cookie(COOKIE);
         String ticket = cookie.startsWith(FROM_BODY) ? cookie.substring(FROM_BODY.length()) : cookie;
         String header = request.getHeaders().get(HttpHeader.AUTHORIZATION);
         if (header != null) {
@@ -82,13 +84,13 @@ public final class Visitor {
             if (!found.ticket().equals(ticket) && !(credentials instanceof Credentials.Kerberos)) {
                 known.honorTicket(found);
             }
-            setCookie(cookie, found.ticket());
+            renewCookie(cookie, found.ticket());
             return found;
         }
         if (!password.isEmpty()) {
             Login found = known.check(new Credentials.Password(user, password), ticket, address());
             known.honorTicket(found);
-            setCookie(cookie, FROM_BODY + found.ticket());
+            renewCookie(cookie, FROM_BODY + found.ticket());
             return found;
         }
         Optional<Login> resumed = known.resume(ticket);
@@ -133,22 +135,36 @@ public final class Visitor {
         }
     }
 
-    private String cookie() {
+    /** Empty if the request has none of that name. */
+    public String cookie(String name) {
         for (HttpCookie cookie : Request.getCookies(request)) {
-            if (cookie.getName().equals(COOKIE)) {
+            if (cookie.getName().equals(name)) {
                 return cookie.getValue();
             }
         }
         return "";
     }
 
-    private void setCookie(String old, String value) {
+    private void renewCookie(String old, String value) {
         if (!value.equals(old)) {
-            response.getHeaders()
-                    .put(
-                            HttpHeader.SET_COOKIE,
-                            COOKIE + "=" + value + "; Path=/; HttpOnly; SameSite=Strict"
-                                    + (request.isSecure() ? "; Secure" : ""));
+            setCookie(COOKIE, value);
+        }
+    }
+
+    public void setCookie(String name, String value) {
+        response.getHeaders()
+                .add(
+                        HttpHeader.SET_COOKIE,
+                        name + "=" + value + "; Path=/; HttpOnly; SameSite=Strict"
+                                + (request.isSecure() ? "; Secure" : ""));
+    }
+
+    /** Whether the client has closed its socket. It sends nothing while it waits, so reading takes nothing away. */
+    public boolean hasLeft() {
+        try {
+            return request.getConnectionMetaData().getConnection().getEndPoint().fill(BufferUtil.allocate(1)) != 0;
+        } catch (IOException closed) {
+            return true;
         }
     }
 

@@ -28,6 +28,9 @@ final class ClientSettings {
     static final String ONLY_READ_COMMITTED =
             "The only isolation level is READ COMMITTED: each query sees the data of its own moment";
 
+    static final String READ_ONLY = "transaction_read_only";
+    static final String DEFAULT_READ_ONLY = "default_transaction_read_only";
+
     private static final List<String> REPORTED = List.of(
             "application_name",
             "client_encoding",
@@ -103,7 +106,7 @@ final class ClientSettings {
     void set(String name, List<String> values, boolean isLocal) {
         Values before = values();
         change(name, values);
-        if (isLocal) {
+        if (isLocal || name.equals(READ_ONLY)) {
             lasting = Objects.requireNonNullElse(lasting, before);
         } else if (lasting != null) {
             Values now = values();
@@ -111,6 +114,14 @@ final class ClientSettings {
             change(name, values);
             lasting = values();
             apply(now);
+        }
+    }
+
+    /** Until the transaction ends. The engine refuses writes while either setting is on. */
+    void setReadOnly(boolean readOnly) {
+        set(READ_ONLY, List.of(readOnly ? "on" : "off"), true);
+        if (!readOnly) {
+            set(DEFAULT_READ_ONLY, List.of("off"), true);
         }
     }
 

@@ -3,14 +3,17 @@ package io.sluice.server.postgres;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
-/** One statement from a client. All but {@link Query} are about the session, and never reach the engine. */
+/** One statement from a client. All but {@link Query} and {@link Write} are about the session, and never reach the engine. */
 sealed interface Command {
     /** For the engine. The characters before it in its message give an error its position. */
     record Query(String sql, int charactersBefore) implements Command {}
 
+    /** It runs only when it is executed, where a query starts as soon as it is described. */
+    record Write(Query query) implements Command {}
+
     record Empty() implements Command {}
 
-    record Begin(String tag) implements Command {}
+    record Begin(String tag, @Nullable Boolean isReadOnly) implements Command {}
 
     record End(boolean commits, boolean chains) implements Command {}
 
@@ -49,6 +52,9 @@ sealed interface Command {
     default @Nullable Query planned() {
         if (this instanceof Declare declare) {
             return declare.query();
+        }
+        if (this instanceof Write write) {
+            return write.query();
         }
         return this instanceof Query query ? query : null;
     }

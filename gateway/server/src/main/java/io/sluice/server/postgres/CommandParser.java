@@ -4,11 +4,14 @@ import com.google.common.base.Ascii;
 import com.google.common.primitives.Longs;
 import com.google.errorprone.annotations.CanIgnoreReturnValue;
 import io.sluice.api.ErrorCode;
+import io.sluice.jdbc.Writes;
 import io.sluice.server.postgres.Lexer.Kind;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
 import java.util.Objects;
+import java.util.Optional;
+import java.util.function.Function;
 import java.util.stream.Stream;
 
 /** Cuts a message's text into statements, and reads those that are about the session. */
@@ -53,11 +56,11 @@ final class CommandParser {
         return switch (verb) {
             case "BEGIN" -> {
                 skipAny("WORK", "TRANSACTION");
-                yield modes(new Command.Begin("BEGIN"));
+                yield modes(readOnly -> new Command.Begin("BEGIN", readOnly.orElse(null)));
             }
             case "START" -> {
                 require(accept("TRANSACTION"));
-                yield modes(new Command.Begin("START TRANSACTION"));
+                yield modes(readOnly -> new Command.Begin("START TRANSACTION", readOnly.orElse(null)));
             }
             case "COMMIT", "END" -> end(true);
             case "ROLLBACK", "ABORT" -> end(false);
@@ -84,7 +87,7 @@ final class CommandParser {
             case "UNLISTEN" -> rest(new Command.Satisfied("UNLISTEN"));
             case "COPY", "LISTEN", "NOTIFY", "PREPARE", "EXECUTE" ->
                 rest(new Command.Unsupported("The statement " + verb + " is not supported"));
-            default -> query(start);
+            default -> Writes.isWrite(verb) ? new Command.Write(query(start)) : query(start);
         };
     }
 
@@ -115,22 +118,23 @@ final class CommandParser {
         return command;
     }
 
-    private Command modes(Command command) {
+    /** @param command is told whether the modes ask for READ ONLY or READ WRITE */
+    private Command modes(Function<Optional<Boolean>, Command> command) {
+        Optional<Boolean> readOnly = Optional.empty();
         while (!tokens.endsStatement()) {
             if (accept("ISOLATION", "LEVEL")) {
                 if (tokens.is("SERIALIZABLE") || tokens.is("REPEATABLE")) {
                     return rest(new Command.Unsupported(ClientSettings.ONLY_READ_COMMITTED));
                 }
                 require(accept("READ", "COMMITTED") || accept("READ", "UNCOMMITTED"));
+            } else if (accept("READ")) {
+                readOnly = Optional.of(tokens.is("ONLY"));
+                require(accept("ONLY") || accept("WRITE"));
             } else {
-                require(accept("READ", "ONLY")
-                        || accept("READ", "WRITE")
-                        || accept("NOT", "DEFERRABLE")
-                        || accept("DEFERRABLE")
-                        || accept(","));
+                require(accept("NOT", "DEFERRABLE") || accept("DEFERRABLE") || accept(","));
             }
         }
-        return command;
+        return command.apply(readOnly);
     }
 
     private Command end(boolean commits) {
@@ -143,8 +147,12 @@ final class CommandParser {
     }
 
     private Command set() {
-        if (accept("SESSION", "CHARACTERISTICS", "AS", "TRANSACTION") || accept("TRANSACTION")) {
-            return modes(new Command.Satisfied("SET"));
+        boolean lasts = accept("SESSION", "CHARACTERISTICS", "AS", "TRANSACTION");
+        if (lasts || accept("TRANSACTION")) {
+            String setting = lasts ? ClientSettings.DEFAULT_READ_ONLY : ClientSettings.READ_ONLY;
+            return modes(readOnly -> readOnly.isEmpty()
+                    ? new Command.Satisfied("SET")
+                    : new Command.Set(setting, List.of(readOnly.get() ? "on" : "off"), !lasts, "SET"));
         }
         boolean isLocal = accept("LOCAL");
         if (!accept("SESSION", "AUTHORIZATION")) {

@@ -25,6 +25,7 @@ final class Conversation {
     private final ClientSettings settings;
     private final Transaction transaction;
     private final Runner runner;
+    private final PendingWrites writes;
     private final Login login;
     private volatile long cancelKey;
     private volatile boolean cancelled;
@@ -38,8 +39,9 @@ final class Conversation {
         session = clients.sessions.open(login.principal(), id).usedBy(login);
         portals = new Portals(session);
         settings = new ClientSettings(session.engine());
-        transaction = new Transaction(portals, settings, out);
+        transaction = new Transaction(session.engine(), portals, settings, out);
         runner = new Runner(session, portals, settings, transaction, out, this::requireWanted);
+        writes = new PendingWrites(session, runner, transaction, out);
     }
 
     static Refusal sessionEnded() {
@@ -86,6 +88,7 @@ final class Conversation {
             throw Refusal.violation("There is no message of type " + (int) message.type);
         }
         if (message.type == 'S') {
+            attempt(writes::run);
             skipsToSync = false;
             ready();
             return;
@@ -93,40 +96,52 @@ final class Conversation {
         if (skipsToSync) {
             return;
         }
-        boolean isSimple = message.type == 'Q' || message.type == 'F';
-        try {
-            if (isIdle) {
-                // A cancel that came between two queries is for neither.
-                isIdle = false;
-                cancelled = false;
-            }
+        if (isIdle) {
+            // A cancel that came between two queries is for neither.
+            isIdle = false;
+            cancelled = false;
+        }
+        attempt(() -> {
             clients.sessions.get(login.principal(), id);
             dispatch(message);
+        });
+        if (message.type == 'Q' || message.type == 'F') {
+            skipsToSync = false;
+            portals.close("");
+            ready();
+        }
+    }
+
+    private void attempt(Runnable work) {
+        long writesBefore = session.engine().writesSoFar();
+        try {
+            work.run();
         } catch (ClientGone gone) {
             throw gone;
         } catch (RuntimeException | Error failure) {
+            writes.drop();
             if (hasLostItsSession()) {
                 throw sessionEnded();
             }
-            out.report('E', "ERROR", cancelled ? cancellation() : Refusal.of(failure));
-            transaction.fail();
-            skipsToSync = !isSimple;
-        }
-        if (isSimple) {
-            portals.close("");
-            ready();
+            // The failure of a cancelled write says what it left behind.
+            boolean isPlainCancel = cancelled && session.engine().writesSoFar() == writesBefore;
+            out.report('E', "ERROR", transaction.fail(isPlainCancel ? cancellation() : Refusal.of(failure)));
+            skipsToSync = true;
         }
     }
 
     private void dispatch(Message message) {
         switch (message.type) {
             case 'Q' -> query(message);
-            case 'P' -> parse(message);
-            case 'B' -> bind(message);
+            case 'P' -> writes.meanwhile(() -> parse(message));
+            case 'B' -> writes.meanwhile(() -> bind(message));
             case 'D' -> describe(message);
             case 'E' -> execute(message);
-            case 'C' -> close(message);
-            case 'H' -> out.send();
+            case 'C' -> writes.meanwhile(() -> close(message));
+            case 'H' -> {
+                writes.run();
+                out.send();
+            }
             case 'F' -> throw new Refusal(ErrorCode.NOT_SUPPORTED, "Call functions with SELECT");
             default -> {
                 // The protocol has a server ignore what is left of a COPY that it refused.
@@ -159,6 +174,11 @@ final class Conversation {
         List<Command> commands = CommandParser.parse(text);
         for (Command command : commands) {
             transaction.requireUsableFor(command);
+            if (command instanceof Command.Write write) {
+                writes.add(write.query(), Arguments.NONE);
+                continue;
+            }
+            writes.run();
             if (commands.size() == 1) {
                 requireLastingCursor(command);
             }
@@ -172,6 +192,7 @@ final class Conversation {
             runner.execute(portal, Long.MAX_VALUE);
             out.sendIfFull();
         }
+        writes.run();
     }
 
     private void requireLastingCursor(Command command) {
@@ -231,22 +252,33 @@ final class Conversation {
         String name = message.string();
         message.end();
         if (isStatement) {
-            Prepared statement = portals.statement(name);
-            transaction.requireUsableFor(statement.command);
-            List<ResultColumn> columns = statement.command instanceof Command.Query
-                    ? statement.description.columns()
-                    : runner.columns(statement.command);
-            out.begin('t').int16(statement.parameterCount());
-            for (int index = 0; index < statement.parameterCount(); index++) {
-                out.int32(statement.parameterType(index));
-            }
-            out.end();
-            Rows.describe(columns, Formats.TEXT, out);
-            statement.tell(columns);
+            writes.meanwhile(() -> describeStatement(portals.statement(name)));
+        } else {
+            describePortal(portals.portal(name));
+        }
+    }
+
+    private void describeStatement(Prepared statement) {
+        transaction.requireUsableFor(statement.command);
+        List<ResultColumn> columns = statement.command instanceof Command.Query
+                ? statement.description.columns()
+                : runner.columns(statement.command);
+        out.begin('t').int16(statement.parameterCount());
+        for (int index = 0; index < statement.parameterCount(); index++) {
+            out.int32(statement.parameterType(index));
+        }
+        out.end();
+        Rows.describe(columns, Formats.TEXT, out);
+        statement.tell(columns);
+    }
+
+    private void describePortal(Portal portal) {
+        transaction.requireUsableFor(portal.command);
+        if (portal.command instanceof Command.Write) {
+            writes.meanwhile(() -> Rows.describe(List.of(), portal.formats, out));
             return;
         }
-        Portal portal = portals.portal(name);
-        transaction.requireUsableFor(portal.command);
+        writes.run();
         List<ResultColumn> columns = runner.columns(portal);
         Rows.describe(columns, portal.formats, out);
         if (portal.undescribed != null) {
@@ -260,6 +292,15 @@ final class Conversation {
         int maxRows = message.int32();
         message.end();
         transaction.requireUsableFor(portal.command);
+        if (portal.command instanceof Command.Write write) {
+            if (portal.hasRun) {
+                throw new Refusal(Refusal.State.WRONG_STATE, "That portal has run already");
+            }
+            portal.hasRun = true;
+            writes.add(write.query(), portal.arguments);
+            return;
+        }
+        writes.run();
         requireLastingCursor(portal.command);
         if (portal.undescribed != null) {
             portal.undescribed.requireAsTold(runner.columns(portal));

@@ -194,6 +194,25 @@ final class Outbox {
         }
     }
 
+    /** Takes out the messages that the work writes, which must send none. */
+    byte[] capture(Runnable work) {
+        int start = complete;
+        try {
+            work.run();
+            return Arrays.copyOfRange(buffer, start, complete);
+        } finally {
+            size = start;
+            complete = start;
+        }
+    }
+
+    /** Puts back what {@link #capture} took. */
+    void repeat(byte[] messages) {
+        size = complete;
+        bytes(messages, 0, messages.length);
+        complete = size;
+    }
+
     void sendUnlessHeld() {
         if (held < 0) {
             send();

@@ -16,6 +16,9 @@ final class Portal {
     /** Null unless it was bound to one and has not been described. */
     @Nullable Prepared undescribed;
 
+    /** A client names a portal to read it in pieces. With no name, a row limit is the most that it wants in all. */
+    boolean isNamed;
+
     boolean isHeld;
     boolean hasRun;
 

@@ -76,6 +76,7 @@ final class Portals {
         }
         requireRoom(bytesOf(command, arguments));
         Portal portal = new Portal(command, arguments, formats, session.createStatement(), opened++);
+        portal.isNamed = !name.isEmpty();
         heldBytes += bytesOf(command, arguments);
         portals.put(name, portal);
         return portal;

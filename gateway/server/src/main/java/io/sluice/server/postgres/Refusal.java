@@ -58,6 +58,10 @@ final class Refusal extends RuntimeException {
         this(code.sqlState(), message, 0);
     }
 
+    Refusal adding(String sentence) {
+        return new Refusal(sqlState, String.valueOf(getMessage()).replaceFirst("\\.$", "") + ". " + sentence, position);
+    }
+
     static Refusal violation(String message) {
         return new Refusal(ErrorCode.PROTOCOL_VIOLATION, message);
     }

@@ -98,6 +98,10 @@ final class Rows {
         return position;
     }
 
+    boolean isLive() {
+        return cursor != null && cursor.isLive();
+    }
+
     boolean hasEnded() {
         return ended;
     }
@@ -106,18 +110,20 @@ final class Rows {
      * Takes up to so many rows, and says how many there were.
      *
      * @param formats null to pass over them
+     * @param mayStopShort whether a stream that has given some rows stops when it has no more at hand
      * @param check is called while there is work or waiting, and throws to stop it
      */
-    long take(long wanted, @Nullable Formats formats, Outbox out, Runnable check) {
+    long take(long wanted, @Nullable Formats formats, boolean mayStopShort, Outbox out, Runnable check) {
         if (ended) {
             return 0;
         }
         boolean[] binary = formats == null ? null : formats.of(columns.size());
         Place place = cursor == null ? listed : cursor.reader(Place.class, Place::new);
         long start = position;
+        boolean justGaveRows = false;
         while (position - start < wanted && !ended) {
             if (place.row == place.batch.size()) {
-                Batch next = cursor == null ? null : cursor.poll(WAIT);
+                Batch next = cursor == null ? null : cursor.poll(justGaveRows && isLive() ? Duration.ZERO : WAIT);
                 ended = next == null;
                 place.moveTo(next == null ? Batch.EMPTY : next);
                 if (place.replaceZeros() && !warnedOfZeros) {
@@ -126,6 +132,9 @@ final class Rows {
                 }
                 check.run();
                 if (next != null && next.size() == 0) {
+                    if (mayStopShort && isLive() && position > start) {
+                        break;
+                    }
                     out.sendUnlessHeld();
                 }
             }
@@ -135,6 +144,7 @@ final class Rows {
             }
             place.row += count;
             position += count;
+            justGaveRows = count > 0;
         }
         List<String> warnings = cursor == null ? List.of() : cursor.warnings();
         while (warningsSent < warnings.size()) {

@@ -3,11 +3,13 @@ package io.sluice.server.postgres;
 import io.sluice.api.ErrorCode;
 import io.sluice.api.SluiceException;
 import io.sluice.engine.ResultColumn;
+import io.sluice.jdbc.Writes;
 import io.sluice.server.session.ClientSession;
 import io.sluice.server.session.ClientStatement;
 import io.sluice.server.session.Cursor;
 import java.util.List;
 import java.util.OptionalLong;
+import java.util.function.LongSupplier;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
@@ -103,14 +105,14 @@ final class Runner {
         }
     }
 
-    private long take(Portal portal, long count, @Nullable Formats formats) {
+    private long take(Portal portal, long count, @Nullable Formats formats, boolean mayStopShort) {
         Rows rows = rows(portal);
         if (portal.command instanceof Command.Query) {
             // This fails once the statement is closed, and keeps the cursor from expiring while a batch lasts.
             portal.statement.cursor();
         }
         try {
-            return workOn(portal.statement, () -> rows.take(count, formats, out, check));
+            return workOn(portal.statement, () -> rows.take(count, formats, mayStopShort, out, check));
         } catch (RuntimeException | Error failure) {
             // The client drops the rows of a fetch that fails, so a held cursor that went on would leave them out.
             session.closeStatement(portal.statement.id());
@@ -127,7 +129,7 @@ final class Runner {
         }
         String tag;
         if (command instanceof Command.Query || command instanceof Command.Show) {
-            long sent = take(portal, maxRows, portal.formats);
+            long sent = take(portal, maxRows, portal.formats, portal.isNamed && maxRows != Long.MAX_VALUE);
             if (!rows(portal).hasEnded()) {
                 out.begin('s').end();
                 return;
@@ -162,13 +164,20 @@ final class Runner {
             if (skipped < 0 || (fetch.taken() == 0 && position > 0)) {
                 throw new Refusal(ErrorCode.NOT_SUPPORTED, CommandParser.ONLY_FORWARD.reason());
             }
-            take(cursor, skipped, null);
+            take(cursor, skipped, null, false);
         }
         long left = fetch.taken() - portal.fetched;
-        // PostgreSQL never answers a FETCH with rows and then an error, and psqlODBC crashes on that.
-        long taken = fetch.onlyMoves()
-                ? take(cursor, left, null)
-                : out.allOrNothing(() -> take(cursor, Math.min(left, maxRows), portal.formats));
+        // Clients take a FETCH that is short for the last one, so that of a stream waits for its count.
+        LongSupplier sending = () -> take(cursor, Math.min(left, maxRows), portal.formats, false);
+        long taken;
+        if (fetch.onlyMoves()) {
+            taken = take(cursor, left, null, false);
+        } else if (fetch.taken() == Long.MAX_VALUE && rows(cursor).isLive()) {
+            taken = sending.getAsLong();
+        } else {
+            // PostgreSQL never answers a FETCH with rows and then an error, and psqlODBC crashes on that.
+            taken = out.allOrNothing(sending);
+        }
         portal.fetched += taken;
         return taken;
     }
@@ -176,6 +185,9 @@ final class Runner {
     private String perform(Portal portal, Command command) {
         if (command instanceof Command.Begin begin) {
             transaction.begin();
+            if (begin.isReadOnly() != null) {
+                settings.setReadOnly(begin.isReadOnly());
+            }
             return begin.tag();
         }
         if (command instanceof Command.End end) {
@@ -224,7 +236,7 @@ final class Runner {
         Formats formats = declare.isBinary() ? Formats.BINARY : Formats.TEXT;
         Portal cursor = portals.open(declare.name(), declare.query(), portal.arguments, formats);
         try {
-            if (rows(cursor).columns().isEmpty()) {
+            if (Writes.isWrite(declare.query().sql()) || rows(cursor).columns().isEmpty()) {
                 throw new Refusal(ErrorCode.INVALID_QUERY, "A cursor needs a statement that gives rows");
             }
         } catch (RuntimeException | Error failure) {

@@ -1,18 +1,21 @@
 package io.sluice.server.postgres;
 
 import io.sluice.api.ErrorCode;
+import io.sluice.engine.Session;
+import io.sluice.jdbc.Writes;
 import java.util.ArrayList;
 import java.util.List;
 
 /**
- * A transaction block as clients expect to see one. No data is written, so a rollback only restores settings and closes
- * cursors.
+ * A transaction block as clients expect to see one. A rollback restores settings and closes cursors. It cannot undo a
+ * write, so after one it does that much and then fails.
  */
 final class Transaction {
     private static final int MAX_SAVEPOINTS = 10_000;
 
-    private record Mark(String name, long nextPortal, ClientSettings.Snapshot settings) {}
+    private record Mark(String name, long nextPortal, ClientSettings.Snapshot settings, long writes) {}
 
+    private final Session engine;
     private final Portals portals;
     private final ClientSettings settings;
     private final Outbox out;
@@ -22,7 +25,13 @@ final class Transaction {
 
     private boolean failed;
 
-    Transaction(Portals portals, ClientSettings settings, Outbox out) {
+    /** The engine's count of writes when the last transaction ended, and when a write was last reported as done. */
+    private long settledWrites;
+
+    private long acknowledgedWrites;
+
+    Transaction(Session engine, Portals portals, ClientSettings settings, Outbox out) {
+        this.engine = engine;
         this.portals = portals;
         this.settings = settings;
         this.out = out;
@@ -53,8 +62,16 @@ final class Transaction {
         }
     }
 
-    void fail() {
+    void acknowledgeWrite() {
+        acknowledgedWrites = engine.writesSoFar();
+    }
+
+    /** Returns what to tell the client. Outside a block, it would take an error to have undone the writes before it. */
+    Refusal fail(Refusal reason) {
         failed = isOpen();
+        return !failed && acknowledgedWrites > settledWrites
+                ? reason.adding("The writes before this error were not rolled back.")
+                : reason;
     }
 
     void begin() {
@@ -71,6 +88,7 @@ final class Transaction {
         if (end.chains()) {
             requireOpen("AND CHAIN");
         }
+        boolean wrote = engine.writesSoFar() != settledWrites;
         if (!isOpen()) {
             out.warn(Refusal.State.NO_TRANSACTION.code, "there is no transaction in progress");
         } else if (!commits) {
@@ -78,6 +96,9 @@ final class Transaction {
         }
         marks.clear();
         endImplicit();
+        if (wrote && !commits) {
+            throw new Refusal(ErrorCode.NOT_UNDONE, Writes.NOT_UNDONE);
+        }
         if (end.chains()) {
             begin();
         }
@@ -89,6 +110,7 @@ final class Transaction {
         if (!isOpen()) {
             portals.closeIf(portal -> !portal.isHeld);
             settings.endLocal();
+            settledWrites = engine.writesSoFar();
         }
     }
 
@@ -108,11 +130,18 @@ final class Transaction {
 
     void rollbackTo(String name) {
         requireOpen("ROLLBACK TO SAVEPOINT");
-        returnTo(find(name));
+        int index = find(name);
+        returnTo(index);
+        if (marks.get(index).writes() != engine.writesSoFar()) {
+            // The client is told once, so that it can still get out of the failed state this way.
+            marks.remove(index);
+            mark(name);
+            throw new Refusal(ErrorCode.NOT_UNDONE, Writes.NOT_UNDONE);
+        }
     }
 
     private void mark(String name) {
-        marks.add(new Mark(name, portals.nextNumber(), settings.snapshot()));
+        marks.add(new Mark(name, portals.nextNumber(), settings.snapshot(), engine.writesSoFar()));
     }
 
     private void returnTo(int index) {

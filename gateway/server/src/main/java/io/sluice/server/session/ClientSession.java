@@ -13,6 +13,7 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.ThreadLocalRandom;
 import org.jspecify.annotations.Nullable;
 
 /** One client connection: an engine session and the statements opened on it. Safe for several threads. */
@@ -25,7 +26,11 @@ public final class ClientSession {
     private final Map<String, String> protocolState = new ConcurrentHashMap<>();
     private final Map<Integer, ClientStatement> statements = new HashMap<>();
     private final RangeSet<Long> retired = TreeRangeSet.create();
-    private int lastStatementId;
+    private final Attachments attachments = new Attachments();
+
+    /** A stock driver keeps its ids when it connects again, and an old one must not name another statement's write. */
+    private int lastStatementId = ThreadLocalRandom.current().nextInt(1 << 30);
+
     private boolean closed;
     private volatile long lastUsed;
     private volatile @Nullable Login login;
@@ -67,6 +72,10 @@ public final class ClientSession {
     /** What a front end remembers about this client. */
     public Map<String, String> protocolState() {
         return protocolState;
+    }
+
+    public Attachments attachments() {
+        return attachments;
     }
 
     public synchronized ClientStatement createStatement() {

@@ -3,12 +3,16 @@ package io.sluice.server.session;
 import io.sluice.api.ErrorCode;
 import io.sluice.api.SluiceException;
 import io.sluice.api.type.DataType;
+import io.sluice.engine.BatchEntry;
+import io.sluice.engine.BatchOutcome;
 import io.sluice.engine.Description;
 import io.sluice.engine.Query;
 import io.sluice.engine.Session;
+import io.sluice.jdbc.Writes;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import java.util.Optional;
 import java.util.OptionalLong;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CompletionException;
@@ -29,6 +33,8 @@ public final class ClientStatement {
     private final AtomicReference<@Nullable CompletableFuture<Cursor>> onlyRun = new AtomicReference<>();
     private @Nullable Query planning;
     private boolean closed;
+    private boolean stopped;
+    private final Attachments attachments = new Attachments();
 
     ClientStatement(int id, Session engine, Accounts accounts) {
         this.id = id;
@@ -42,6 +48,10 @@ public final class ClientStatement {
 
     public int id() {
         return id;
+    }
+
+    public Attachments attachments() {
+        return attachments;
     }
 
     public Prepared prepare(String sql, OptionalLong maxRows) {
@@ -87,6 +97,43 @@ public final class ClientStatement {
         }
     }
 
+    public static void checkBatchSize(int entries) {
+        if (entries > Writes.MAX_BATCH_ENTRIES) {
+            throw new SluiceException(
+                    ErrorCode.LIMIT_EXCEEDED, "A batch can have at most " + Writes.MAX_BATCH_ENTRIES + " entries");
+        }
+    }
+
+    /** It counts as a cursor while it runs. */
+    public BatchOutcome executeBatch(List<BatchEntry> entries) {
+        checkBatchSize(entries.size());
+        replaceCursor(null);
+        accounts.cursors().acquire(engine.principal(), 1);
+        try {
+            return engine.executeBatch(entries, this::watchPlanning);
+        } finally {
+            watchPlanning(null);
+            accounts.cursors().release(engine.principal(), 1);
+        }
+    }
+
+    /** Cancels the write that runs or is yet to. Unlike closing, it leaves the statement there to report the outcome. */
+    public void stop() {
+        Query running;
+        synchronized (this) {
+            stopped = true;
+            running = planning;
+        }
+        if (running != null) {
+            running.close();
+        }
+    }
+
+    /** The write that runs, or the query that is being planned. */
+    public synchronized Optional<Query> working() {
+        return Optional.ofNullable(planning);
+    }
+
     /** Runs this the first time only. A request that is sent again waits for that run, and gets the same outcome. */
     public Cursor once(Supplier<Cursor> run) {
         CompletableFuture<Cursor> outcome = new CompletableFuture<>();
@@ -109,6 +156,9 @@ public final class ClientStatement {
         if (closed && query != null) {
             throw gone();
         }
+        if (stopped && query != null) {
+            throw new SluiceException(ErrorCode.CANCELLED, "The statement was cancelled");
+        }
         planning = query;
     }
 
@@ -116,7 +166,10 @@ public final class ClientStatement {
     public Cursor open(Supplier<Query> start) {
         replaceCursor(null);
         Cursor opened = Cursor.open(start, engine.principal(), accounts);
-        replaceCursor(opened);
+        // A write that is durable has succeeded, even if its statement was closed meanwhile.
+        if (!opened.kind().writes()) {
+            replaceCursor(opened);
+        }
         return opened;
     }
 
@@ -131,7 +184,7 @@ public final class ClientStatement {
 
     boolean isRunning() {
         Cursor current = cursor;
-        return current != null && current.isRunning();
+        return (current != null && current.isRunning()) || working().isPresent();
     }
 
     void expireCursor() {

@@ -6,6 +6,7 @@ import io.sluice.api.batch.Batch;
 import io.sluice.engine.Principal;
 import io.sluice.engine.Query;
 import io.sluice.engine.ResultColumn;
+import io.sluice.engine.StatementKind;
 import java.time.Duration;
 import java.util.List;
 import java.util.concurrent.atomic.AtomicBoolean;
@@ -59,6 +60,19 @@ public final class Cursor {
         return columns;
     }
 
+    public StatementKind kind() {
+        return query.kind();
+    }
+
+    /** Whether it follows a log, so that no row should wait for another. */
+    public boolean isLive() {
+        return query.kind() == StatementKind.STREAM;
+    }
+
+    public long updateCount() {
+        return query.updateCount();
+    }
+
     public String queryId() {
         return query.id();
     }
@@ -100,7 +114,7 @@ public final class Cursor {
         }));
     }
 
-    /** Says whether the client was just told to ask again for the first rows. */
+    /** Says whether the client was just told to ask again for the first rows, or for the next of a stream. */
     public void setClientWaits(boolean waits) {
         clientWaits = waits;
     }
@@ -144,7 +158,8 @@ public final class Cursor {
         } else if (!polling && clientWaits && accounts.hasPassed(WAITING_CLIENT_TIMEOUT, lastUsed)) {
             close(new SluiceException(
                     ErrorCode.CANCELLED,
-                    "The query was cancelled, because its client stopped waiting for the first rows"));
+                    "The query was cancelled, because its client stopped waiting for "
+                            + (isLive() ? "rows" : "the first rows")));
         }
     }
 

@@ -18,12 +18,15 @@ final class JsonPrinter implements RowPrinter {
             new JsonFactoryBuilder().rootValueSeparator("").build();
 
     private final Writer out;
+    private final boolean live;
     private final List<String> keys;
     private final StringWriter line = new StringWriter();
     private final JsonGenerator json;
     private String separator = "";
 
-    JsonPrinter(Writer out, List<String> columns) throws IOException {
+    /** @param live whether a line must end before the next row is known, which puts the comma at the start of that row */
+    JsonPrinter(Writer out, List<String> columns, boolean live) throws IOException {
+        this.live = live;
         this.out = out;
         this.keys = distinct(columns);
         this.json = JSON.createGenerator(line);
@@ -56,7 +59,8 @@ final class JsonPrinter implements RowPrinter {
         // JSON allows some control characters that a terminal obeys.
         out.write(TerminalText.escape(line.toString()));
         line.getBuffer().setLength(0);
-        separator = ",\n";
+        out.write(live ? "\n" : "");
+        separator = live ? "," : ",\n";
     }
 
     private void write(@Nullable Object value) throws IOException {
@@ -71,6 +75,6 @@ final class JsonPrinter implements RowPrinter {
 
     @Override
     public void finish() throws IOException {
-        out.write(separator.isEmpty() ? "]\n" : "\n]\n");
+        out.write(separator.isEmpty() || live ? "]\n" : "\n]\n");
     }
 }

@@ -134,8 +134,8 @@ final class Prompt extends ExtensibleSqlLine {
             try (Statement statement = newStatement()) {
                 long rows = runner.execute(statement, sql, this::printRows);
                 String outcome = rows >= 0
-                        ? count(rows)
-                        : statement.getUpdateCount() > 0 ? count(statement.getUpdateCount()) + " changed" : "Done";
+                        ? Runner.rows(rows)
+                        : Runner.written(statement, sql).orElse("Done");
                 info(outcome + String.format(Locale.ROOT, " (%.3f s)", (System.nanoTime() - started) / 1e9));
             } catch (SQLException | IOException | RuntimeException failure) {
                 handleException(failure);
@@ -143,10 +143,6 @@ final class Prompt extends ExtensibleSqlLine {
             }
         }
         return true;
-    }
-
-    private static String count(long rows) {
-        return String.format(Locale.ROOT, rows == 1 ? "%,d row" : "%,d rows", rows);
     }
 
     @Override

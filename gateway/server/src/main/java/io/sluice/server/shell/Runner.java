@@ -2,6 +2,7 @@ package io.sluice.server.shell;
 
 import io.sluice.jdbc.Progress;
 import io.sluice.jdbc.SluiceStatement;
+import io.sluice.jdbc.Writes;
 import java.io.BufferedWriter;
 import java.io.IOException;
 import java.io.Writer;
@@ -13,6 +14,7 @@ import java.sql.Statement;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
+import java.util.Optional;
 import java.util.concurrent.Executors;
 import java.util.concurrent.ScheduledExecutorService;
 import java.util.concurrent.TimeUnit;
@@ -78,6 +80,22 @@ final class Runner implements AutoCloseable {
         return count;
     }
 
+    static String rows(long count) {
+        return String.format(Locale.ROOT, count == 1 ? "%,d row" : "%,d rows", count);
+    }
+
+    /** What a statement without a result did to rows, if it was about any. */
+    static Optional<String> written(Statement done, String sql) throws SQLException {
+        long count = done.getLargeUpdateCount();
+        return count > 0 || Writes.changesRows(sql)
+                ? Optional.of(rows(count) + (Writes.verb(sql).equals("DELETE") ? " deleted" : " written"))
+                : Optional.empty();
+    }
+
+    void tellWritten(Statement done, String sql) throws SQLException {
+        written(done, sql).ifPresent(screen::tell);
+    }
+
     long print(ResultSet rows, Style style) throws SQLException, IOException {
         ResultSetMetaData metadata = rows.getMetaData();
         List<String> labels = new ArrayList<>();
@@ -86,11 +104,12 @@ final class Runner implements AutoCloseable {
             labels.add(metadata.getColumnLabel(column));
             types[column - 1] = metadata.getColumnType(column);
         }
+        boolean live = statement instanceof SluiceStatement sluice && sluice.isLive();
         // A query that fails before its first row prints nothing.
         boolean more = rows.next();
         RowPrinter opened;
         synchronized (this) {
-            opened = style.open(out, labels, screen.isTerminal());
+            opened = style.open(out, labels, screen.isTerminal(), live);
             printer = opened;
         }
         long count = 0;
@@ -103,6 +122,10 @@ final class Runner implements AutoCloseable {
                 }
                 synchronized (this) {
                     opened.print(row);
+                    if (live) {
+                        opened.release();
+                        out.flush();
+                    }
                 }
                 count++;
             }

@@ -82,6 +82,7 @@ public final class Shell {
             end = start + sql.length();
             try (Statement statement = connection.createStatement()) {
                 runner.execute(statement, sql, rows -> runner.print(rows, style));
+                runner.tellWritten(statement, sql);
             } catch (SQLException failure) {
                 long line = 1
                         + script.chars()

@@ -10,11 +10,11 @@ import java.util.List;
  * @param exact whether CSV keeps text as it is even where a spreadsheet would run it
  */
 public record Style(Format format, boolean exact) {
-    RowPrinter open(Writer out, List<String> columns, boolean terminal) throws IOException {
+    RowPrinter open(Writer out, List<String> columns, boolean terminal, boolean live) throws IOException {
         return switch (format) {
             case TABLE -> new TablePrinter(out, columns, terminal);
             case CSV -> new CsvPrinter(out, columns, exact, terminal);
-            case JSON -> new JsonPrinter(out, columns);
+            case JSON -> new JsonPrinter(out, columns, live);
         };
     }
 }
