@@ -73,6 +73,20 @@ public interface Table {
         return false;
     }
 
+    /** Whether rows are only ever added, so that {@code SELECT STREAM} can {@link #follow} them. */
+    default boolean isLog() {
+        return false;
+    }
+
+    /**
+     * Fixes where a stream of a log begins: at the lower bounds that the constraint puts on its positions or times, or
+     * else at its end. The reader that {@link #open} gives for this split hands over each row as it comes. It need not
+     * end, and it fails rather than leave rows out.
+     */
+    default Split follow(ScanRequest request, QueryContext context) {
+        throw new SluiceException(ErrorCode.NOT_SUPPORTED, "The table is no log, so it cannot be followed");
+    }
+
     /** Cuts the scan into parts that can be read in parallel. Called when the query starts. */
     List<Split> splits(ScanRequest request, QueryContext context);
 

@@ -125,7 +125,28 @@ final class TopicTable implements Table {
     }
 
     @Override
+    public boolean isLog() {
+        return !onlyLatest;
+    }
+
+    @Override
+    public Split follow(ScanRequest request, QueryContext context) {
+        warnOfNames(request.columns(), context);
+        // A partition that the key's function rules out today may be the right one once partitions are added.
+        Constraint partitions = Constraint.ALL.and(
+                Metadata.PARTITION.columnName(), layout.valuesOf(Metadata.PARTITION, request.constraint()));
+        return FollowedLog.of(
+                new Scan(topic, context),
+                awaitLeaders(pin(context), partitions, context),
+                layout,
+                request.constraint());
+    }
+
+    @Override
     public SplitReader open(Split split, ScanRequest request, QueryContext context) {
+        if (split instanceof FollowedLog log) {
+            return new StreamReader(this, log, request, context);
+        }
         if (split instanceof StateReader.StateSplit kept) {
             return new StateReader(this, kept, request, context, timesOf(request.constraint()), rowsOfASplit(request));
         }

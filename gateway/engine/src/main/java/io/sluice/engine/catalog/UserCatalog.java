@@ -11,6 +11,7 @@ import io.sluice.engine.AccessPolicy;
 import io.sluice.engine.Catalog;
 import io.sluice.engine.FunctionLibrary;
 import io.sluice.engine.ListedFunction;
+import io.sluice.engine.Permit;
 import io.sluice.engine.Principal;
 import io.sluice.engine.UserFunction;
 import io.sluice.engine.dialect.NameMatcher;
@@ -223,6 +224,23 @@ public final class UserCatalog implements Catalog {
         Optional<Relation> found = exact.flatMap(table -> relation(schema, table));
         String function = name.function();
         return function == null ? found : found.map(relation -> apply(function, relation));
+    }
+
+    /** Whether the user may still see all that a name once gave them. Unlike a lookup, this samples nothing. */
+    public boolean stillShows(TableName name, Relation found) {
+        Relation whole = found instanceof GuardedRelation guarded ? guarded.whole() : found;
+        if (whole instanceof FoundView view
+                && !rights.lineage().view(view.schema(), view.name()).equals(Optional.of(view))) {
+            return false;
+        }
+        if (name.asDefiner() || postgresTables.containsValue(found)) {
+            return true;
+        }
+        return rights.mayRead(whole.schema(), whole.name())
+                && (!(rights.guard(whole) instanceof GuardedRelation now)
+                        || (found instanceof GuardedRelation before
+                                && (now.permits().contains(Permit.FULL)
+                                        || now.permits().containsAll(before.permits()))));
     }
 
     /** A table of pg_catalog, unless the user has one that goes by this name. */

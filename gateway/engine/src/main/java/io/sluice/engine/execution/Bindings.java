@@ -24,4 +24,8 @@ public record Bindings(
     public Bindings(List<@Nullable Object> parameters, Instant now, Principal user, @Nullable String schema) {
         this(parameters, now, user, schema, null, Map::of);
     }
+
+    Bindings at(Instant time) {
+        return new Bindings(parameters, time, user, schema, objects, shownSettings);
+    }
 }

@@ -29,7 +29,7 @@ import org.jspecify.annotations.Nullable;
 /** One run of a plan, or of a correlated part of it for one outer row. */
 public final class Execution implements AutoCloseable {
     private final QueryState state;
-    private final Bindings bindings;
+
     private final Memory memory;
     private final Map<String, Map<Integer, @Nullable Object>> outerRows;
     private final Map<Object, Optional<Object>> computed = new ConcurrentHashMap<>();
@@ -37,6 +37,10 @@ public final class Execution implements AutoCloseable {
     private final Set<Disk.File> files;
     private final Settings settings;
     private final @Nullable Barrier barrier;
+    private Bindings bindings;
+
+    /** Whether a row filter or a mask is computed in this execution. */
+    private boolean hasGrants;
 
     public Execution(QueryState state, Bindings bindings) {
         this.state = state;
@@ -90,15 +94,39 @@ public final class Execution implements AutoCloseable {
                 barrier);
     }
 
-    /** The part of this execution that works on what the user may not see. It ends with this one. */
-    public Execution behindBarrier(String table, boolean inUtc) {
+    /** For the lookups of one batch of a stream, which must leave nothing behind. The caller closes it. */
+    public Execution forOneBatch() {
         return new Execution(
+                this,
+                memory.share("the rows that a stream looks up"),
+                outerRows,
+                ConcurrentHashMap.newKeySet(),
+                settings,
+                barrier);
+    }
+
+    /** Called by a stream's one thread before each batch, since a row filter or a mask can depend on the time. */
+    public void keepGrantsCurrent() {
+        if (hasGrants) {
+            bindings = bindings.at(Instant.now());
+            computed.clear();
+        }
+    }
+
+    /** The part of this execution that works on what the user may not see. It ends with this one. */
+    public Execution behindBarrier(String table, boolean restricts) {
+        Execution inside = new Execution(
                 this,
                 memory,
                 Map.of(),
                 files,
-                inUtc ? settings.with("time_zone", "UTC", settings) : settings,
+                restricts ? settings.with("time_zone", "UTC", settings) : settings,
                 new Barrier(table, state));
+        inside.hasGrants = hasGrants || restricts;
+        if (state.isStream()) {
+            inside.keepGrantsCurrent();
+        }
+        return inside;
     }
 
     /** What a source is given. */

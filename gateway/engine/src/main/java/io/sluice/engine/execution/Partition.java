@@ -51,6 +51,26 @@ public interface Partition {
         return () -> inTurn(List.of(this, following).iterator());
     }
 
+    /** Runs a check before each batch is handed on, also one that has no rows. */
+    default Partition checking(Runnable check) {
+        return () -> {
+            SplitReader input = open();
+            return new SplitReader() {
+                @Override
+                public @Nullable Batch next() {
+                    Batch batch = input.next();
+                    check.run();
+                    return batch;
+                }
+
+                @Override
+                public void close() {
+                    input.close();
+                }
+            };
+        };
+    }
+
     /** Runs an action when the reader is closed. */
     default Partition closing(Runnable action) {
         return () -> {

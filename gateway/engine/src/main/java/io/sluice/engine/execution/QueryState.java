@@ -54,6 +54,7 @@ public final class QueryState implements QueryContext {
     private final Stopwatch working = Stopwatch.createStarted();
     private final Access access = new Access();
     private volatile long byteLimit = Long.MAX_VALUE;
+    private volatile boolean isStream;
 
     QueryState(Settings settings, String user, Resources resources) {
         this.settings = settings;
@@ -212,7 +213,7 @@ public final class QueryState implements QueryContext {
 
     /** Called between batches. A query that has turned out to be large waits here for its place. */
     public void proceed() {
-        if (!ticket.isAdmitted() && rowsRead.sum() + rowsMade.sum() > ROWS_OF_A_SMALL_QUERY) {
+        if (!isStream && !ticket.isAdmitted() && rowsRead.sum() + rowsMade.sum() > ROWS_OF_A_SMALL_QUERY) {
             resources.admission.enter(ticket);
         }
         checkCancelled();
@@ -220,10 +221,23 @@ public final class QueryState implements QueryContext {
 
     /** Lets a scan that would soon have to wait do so before it holds anything of its store. */
     public void expectRows(LongSupplier rows) {
-        if (!ticket.isAdmitted() && resources.admission.isFull() && rows.getAsLong() > ROWS_OF_A_SMALL_QUERY) {
+        if (!isStream
+                && !ticket.isAdmitted()
+                && resources.admission.isFull()
+                && rows.getAsLong() > ROWS_OF_A_SMALL_QUERY) {
             resources.admission.enter(ticket);
         }
         checkCancelled();
+    }
+
+    /** From now on the query has no timeout, and counts among the streams instead of the large queries. */
+    public void becomeStream() {
+        resources.streams.enter(this);
+        isStream = true;
+    }
+
+    public boolean isStream() {
+        return isStream;
     }
 
     public boolean isQueued() {
@@ -242,6 +256,7 @@ public final class QueryState implements QueryContext {
         pinned.clear();
         resources.running.remove(this);
         resources.admission.close(ticket);
+        resources.streams.leave(this);
         memory.close();
         listeners.forEach(listener -> listener.accept(reason));
         disk.close();
@@ -280,7 +295,7 @@ public final class QueryState implements QueryContext {
     }
 
     private synchronized boolean isOverTime() {
-        return working.elapsed().compareTo(settings.queryTimeout()) > 0;
+        return !isStream && working.elapsed().compareTo(settings.queryTimeout()) > 0;
     }
 
     private synchronized boolean takeIdleTime() {

@@ -25,6 +25,7 @@ public final class Resources implements AutoCloseable {
     final EngineOptions options;
     final Memory memory;
     final Admission admission;
+    final OpenStreams streams;
     final AtomicLong diskBytes = new AtomicLong();
     final Set<QueryState> running = ConcurrentHashMap.newKeySet();
 
@@ -40,6 +41,7 @@ public final class Resources implements AutoCloseable {
         this.memory = new Memory(options.memoryBytes(), options.spilling().thresholdBytes());
         this.cache = new DataCache(options.cacheBytes());
         this.admission = new Admission(options.queueing());
+        this.streams = new OpenStreams(options.memoryBytes());
     }
 
     public static Resources start(EngineOptions options) {

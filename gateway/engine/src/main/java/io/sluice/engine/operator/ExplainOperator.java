@@ -1,6 +1,8 @@
 package io.sluice.engine.operator;
 
 import com.google.common.collect.Lists;
+import io.sluice.api.ErrorCode;
+import io.sluice.api.SluiceException;
 import io.sluice.api.batch.Batch;
 import io.sluice.api.type.DataType;
 import io.sluice.engine.execution.BadRows;
@@ -12,6 +14,14 @@ import java.util.List;
 
 /** EXPLAIN: the stages of this moment, a line each. With ANALYZE it runs them first. */
 public record ExplainOperator(Operator query, boolean analyze) implements Operator {
+    public ExplainOperator {
+        if (analyze && query instanceof StreamOperator) {
+            throw new SluiceException(
+                    ErrorCode.NOT_SUPPORTED,
+                    "EXPLAIN ANALYZE would wait for the end of a stream. Leave out ANALYZE or STREAM. SHOW QUERIES has the counters of a running stream");
+        }
+    }
+
     @Override
     public List<DataType> types() {
         return List.of(DataType.VARCHAR);

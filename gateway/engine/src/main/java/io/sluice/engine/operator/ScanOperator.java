@@ -52,13 +52,22 @@ public final class ScanOperator implements Operator {
     private final List<Column> requested;
     private final int errorColumn;
     private final boolean keepsBadRows;
+    private final boolean follows;
     private final BitSet vital = new BitSet();
 
     /**
      * @param keepsBadRows whatever the session's setting, for a query that names {@code _error}
      * @param vitalNames the columns of a row filter. Nobody can tell whose a row is if it lacks one, so it is left out.
+     * @param follows whether the table is a log that is read as a stream
      */
-    public ScanOperator(String name, Table table, List<Column> outputs, boolean keepsBadRows, Set<String> vitalNames) {
+    public ScanOperator(
+            String name,
+            Table table,
+            List<Column> outputs,
+            boolean keepsBadRows,
+            Set<String> vitalNames,
+            boolean follows) {
+        this.follows = follows;
         this.name = name;
         this.table = table;
         this.outputs = outputs;
@@ -84,11 +93,15 @@ public final class ScanOperator implements Operator {
     public Stage start(Execution execution, Demand demand) {
         ScanRequest request = request(execution, demand);
         boolean empty = request.constraint().isNone() || request.limit().orElse(1) == 0;
-        List<Split> splits = empty ? List.of() : table.splits(request, execution.context());
+        List<Split> splits = empty
+                ? List.of()
+                : follows
+                        ? List.of(table.follow(request, execution.context()))
+                        : table.splits(request, execution.context());
         boolean lenient = keepsBadRows || execution.settings().nullsBadRecords();
         SharedScans.Scan scan = new SharedScans.Scan(
                 table, request, wider -> partitions(table.splits(wider, execution.state()), wider, execution));
-        if (!splits.isEmpty()) {
+        if (!splits.isEmpty() && !follows) {
             SharedScans.of(execution).add(scan);
         }
         return new Stage(
@@ -146,13 +159,16 @@ public final class ScanOperator implements Operator {
         execution.state().expectRows(() -> {
             boolean byKey = !table.primaryKey().isEmpty()
                     && !request.constraint().valuesOf(table.primaryKey().get(0)).isAll();
-            return byKey || request.limit().isPresent()
+            return byKey || follows || request.limit().isPresent()
                     ? 0
                     : table.estimateRows(request.constraint()).orElse(0);
         });
         Memory buffers = execution.memory().share("reading " + name);
         Partition rows = () -> table.open(split, request, execution.context());
         return rows.map(batch -> {
+                    if (follows) {
+                        execution.keepGrantsCurrent();
+                    }
                     buffers.resize(Math.min(READER_BYTES, buffers.used() + READER_BYTES_PER_ROW * batch.size()));
                     return vital.isEmpty() || batch.badRows().isEmpty() ? batch : withVitalColumns(batch);
                 })
@@ -168,7 +184,8 @@ public final class ScanOperator implements Operator {
     }
 
     private ScanRequest request(Execution execution, Demand whole) {
-        if (!execution.settings().pushdown()) {
+        // The conditions of a stream also say where it begins.
+        if (!execution.settings().pushdown() && !follows) {
             return ScanRequest.of(requested);
         }
         Demand demand = whole.through(column -> column == errorColumn ? -1 : column);
@@ -245,8 +262,10 @@ public final class ScanOperator implements Operator {
         }
         request.order().forEach(key -> parts.add("order by " + key.column() + (key.descending() ? " desc" : "")));
         request.limit().ifPresent(limit -> parts.add("limit " + limit));
-        parts.add(splits.size() + (splits.size() == 1 ? " split" : " splits"));
-        return "Scan " + name + ": " + String.join("; ", parts);
+        if (!follows) {
+            parts.add(splits.size() + (splits.size() == 1 ? " split" : " splits"));
+        }
+        return (follows ? "Follow " : "Scan ") + name + ": " + String.join("; ", parts);
     }
 
     private static String describe(ValueSet values, DataType type) {

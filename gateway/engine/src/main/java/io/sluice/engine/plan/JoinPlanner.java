@@ -79,7 +79,7 @@ final class JoinPlanner {
                 residual,
                 CatalogPlans.readsOnlyCatalog(join),
                 conjuncts.isEmpty() ? "true" : PlanText.of(conjuncts, both));
-        return OperatorPlanner.project(operator, outputs, "");
+        return OperatorPlanner.project(Streams.join(join, operator), outputs, "");
     }
 
     private static JoinOperator.Side side(RelNode input, Needs needs, List<RexNode> keys) {

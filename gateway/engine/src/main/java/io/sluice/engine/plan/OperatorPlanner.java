@@ -41,6 +41,7 @@ import org.apache.calcite.rel.core.Sort;
 import org.apache.calcite.rel.core.TableScan;
 import org.apache.calcite.rel.core.Uncollect;
 import org.apache.calcite.rel.core.Union;
+import org.apache.calcite.rel.stream.Delta;
 import org.apache.calcite.rel.type.RelDataType;
 import org.apache.calcite.rex.RexInputRef;
 import org.apache.calcite.rex.RexLiteral;
@@ -72,7 +73,10 @@ final class OperatorPlanner {
             return plan(project.getInput(), Lists.transform(values, value -> through(project, value)));
         }
         if (step instanceof TableScan scan) {
-            return ScanPlanner.plan(scan, values);
+            return ScanPlanner.plan(scan, values, false);
+        }
+        if (step instanceof Delta stream) {
+            return ScanPlanner.plan((TableScan) stream.getInput(), values, true);
         }
         if (step instanceof Filter filter) {
             return filter(filter, values);

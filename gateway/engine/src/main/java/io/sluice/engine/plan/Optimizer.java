@@ -65,7 +65,8 @@ final class Optimizer {
         return RelOptCluster.create(planner, SluiceRexBuilder.INSTANCE);
     }
 
-    static RelNode optimize(RelNode query, int parameterCount) {
+    /** All but the order of joins. */
+    static RelNode rewrite(RelNode query) {
         // Filters move first too, so that a subquery is answered only for the outer rows that pass them.
         RelNode plan =
                 decorrelate(apply(FILTERS_DOWN, pullFactors(apply(SUBQUERIES, RandomValues.fence(pruneProbe(query))))));
@@ -74,6 +75,11 @@ final class Optimizer {
             // What an OR across tables implies for each of them spares sampling.
             plan = apply(FILTERS_DOWN, apply(List.of(CoreRules.EXPAND_JOIN_DISJUNCTION_LOCAL), plan));
         }
+        return plan;
+    }
+
+    static RelNode optimize(RelNode query, int parameterCount) {
+        RelNode plan = rewrite(query);
         // A NULL matches no row, so a condition on a parameter counts as very selective, as it nearly always is.
         Execution estimating = Execution.forEstimates(parameterCount);
         return CatalogPlans.checkKeys(JoinOrder.reorder(

@@ -1,5 +1,7 @@
 package io.sluice.engine.plan;
 
+import io.sluice.api.ErrorCode;
+import io.sluice.api.SluiceException;
 import io.sluice.engine.Description;
 import io.sluice.engine.catalog.Relation;
 import io.sluice.engine.catalog.TableName;
@@ -25,6 +27,17 @@ public record Plan(
 
     public Plan(Operator root, Description description, Map<TableName, Relation> tables) {
         this(root, description, tables, null);
+    }
+
+    /** Fails once the user may see less of a table than this plan shows, or a view has changed. It asks no source. */
+    public void requireGrants(UserCatalog catalog) {
+        tables.forEach((name, relation) -> {
+            if (!catalog.stillShows(name, relation)) {
+                throw new SluiceException(
+                        ErrorCode.ACCESS_DENIED,
+                        "The stream has stopped, because a grant or a view that it relies on has changed. Run it again");
+            }
+        });
     }
 
     public boolean isCurrent(UserCatalog catalog) {

@@ -1,6 +1,7 @@
 package io.sluice.engine.plan;
 
 import io.sluice.api.Column;
+import io.sluice.api.ErrorCode;
 import io.sluice.api.SluiceException;
 import io.sluice.engine.Permit;
 import io.sluice.engine.Restriction;
@@ -191,12 +192,32 @@ final class PlannedGuard extends AbstractTable implements SluiceValidator.HasCol
                         BUILDER.makeCall(type, SqlStdOperatorTable.ROW, fields)));
     }
 
-    Operator scan(List<RexNode> values) {
+    boolean readsLog() {
+        return Streams.readsLog(plan);
+    }
+
+    private Operator follow(List<RexNode> values) {
+        try {
+            RelNode stream = Streams.follow(plan);
+            return OperatorPlanner.plan(
+                    relation.whole() instanceof FoundView ? stream : Streams.withOpaqueFilters(stream), values);
+        } catch (SluiceException failure) {
+            if (failure.code() != ErrorCode.NOT_SUPPORTED) {
+                throw failure;
+            }
+            throw Streams.refusal(
+                    relation.schema() + "." + relation.label()
+                            + " cannot be followed, because its definition or your grant on it needs more than filters and lookups by key. Leave out STREAM");
+        }
+    }
+
+    Operator scan(List<RexNode> values, boolean follows) {
+        Operator followed = follows ? follow(values) : null;
         boolean restricts = !relation.permits().contains(Permit.FULL);
         try {
             return new BarrierOperator(
                     relation.schema() + "." + relation.label(),
-                    OperatorPlanner.plan(plan, values),
+                    followed != null ? followed : OperatorPlanner.plan(plan, values),
                     restricts,
                     relation.whole() instanceof FoundView);
         } catch (SluiceException failure) {

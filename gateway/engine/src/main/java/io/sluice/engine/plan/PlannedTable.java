@@ -50,9 +50,14 @@ final class PlannedTable extends AbstractTable implements SluiceValidator.HasCol
         return table;
     }
 
-    Operator scan(List<Column> outputs) {
+    Operator scan(List<Column> outputs, boolean follows) {
         return new ScanOperator(
-                name, table, outputs, columns.stream().anyMatch(column -> column.role() == Column.Role.ERROR), vital);
+                name,
+                table,
+                outputs,
+                columns.stream().anyMatch(column -> column.role() == Column.Role.ERROR),
+                vital,
+                follows);
     }
 
     @Override

@@ -6,12 +6,15 @@ import io.sluice.api.SluiceException;
 import io.sluice.api.type.DataType;
 import io.sluice.engine.Description;
 import io.sluice.engine.ResultColumn;
+import io.sluice.engine.StatementKind;
 import io.sluice.engine.catalog.FoundView;
 import io.sluice.engine.catalog.TableName;
 import io.sluice.engine.catalog.UserCatalog;
 import io.sluice.engine.dialect.SluiceRexBuilder;
 import io.sluice.engine.dialect.SyntaxRewriter;
 import io.sluice.engine.dialect.Types;
+import io.sluice.engine.operator.Operator;
+import io.sluice.engine.operator.StreamOperator;
 import io.sluice.engine.syntax.Statement;
 import io.sluice.engine.syntax.StatementParser;
 import java.util.ArrayList;
@@ -60,8 +63,7 @@ public record Planner(UserCatalog catalog, @Nullable String defaultSchema, boole
     private Plan plan(Translator translator, Statement.Select select, Map<Integer, DataType> parameterTypes) {
         PostgresNames names = new PostgresNames(select.query());
         Translator.Translation translation = translator.translate(select, parameterTypes, defaultSchema);
-        RelNode optimized = Optimizer.optimize(
-                translation.root().rel, translation.parameters().size());
+        RelNode optimized = optimize(translation.root().rel, translation);
         List<RexNode> outputs = new ArrayList<>();
         List<ResultColumn> columns = new ArrayList<>();
         translation.root().fields.forEach((index, name) -> {
@@ -70,10 +72,20 @@ public record Planner(UserCatalog catalog, @Nullable String defaultSchema, boole
             columns.add(new ResultColumn(
                     name, Types.of(output.getType()), output.getType().isNullable()));
         });
+        Operator root = OperatorPlanner.plan(optimized, outputs);
         return new Plan(
-                OperatorPlanner.plan(optimized, outputs),
-                new Description(followsPostgres ? names.apply(columns) : columns, translation.parameters()),
+                translation.isStream() ? new StreamOperator(root) : root,
+                new Description(
+                        followsPostgres ? names.apply(columns) : columns,
+                        translation.parameters(),
+                        translation.isStream() ? StatementKind.STREAM : StatementKind.QUERY),
                 translator.relations());
+    }
+
+    private static RelNode optimize(RelNode query, Translator.Translation translation) {
+        return translation.isStream()
+                ? Streams.optimize(query)
+                : Optimizer.optimize(query, translation.parameters().size());
     }
 
     /** The text of a form of EXPLAIN that runs nothing. */
@@ -82,8 +94,9 @@ public record Planner(UserCatalog catalog, @Nullable String defaultSchema, boole
                 new Translator(catalog, followsPostgres).translate(explain.select(), Map.of(), defaultSchema);
         return Explanations.of(
                 explain.form(),
-                Optimizer.optimize(
-                        translation.root().project(), translation.parameters().size()));
+                explain.form() == Statement.Explain.Form.SQL && translation.isStream()
+                        ? Optimizer.rewrite(translation.root().project())
+                        : optimize(translation.root().project(), translation));
     }
 
     public static List<Column> columnsOf(UserCatalog catalog, FoundView view) {

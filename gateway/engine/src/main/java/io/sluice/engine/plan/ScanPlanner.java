@@ -15,10 +15,10 @@ import org.apache.calcite.rex.RexNode;
 final class ScanPlanner {
     private ScanPlanner() {}
 
-    static Operator plan(TableScan scan, List<RexNode> values) {
+    static Operator plan(TableScan scan, List<RexNode> values, boolean follows) {
         PlannedGuard guard = scan.getTable().unwrap(PlannedGuard.class);
         if (guard != null) {
-            return guard.scan(values);
+            return guard.scan(values, follows);
         }
         PlannedTable table = scan.getTable().unwrapOrThrow(PlannedTable.class);
         Map<Integer, List<List<String>>> paths = new LinkedHashMap<>();
@@ -31,7 +31,7 @@ final class ScanPlanner {
             Column column = table.columns().get(index);
             columns.add(column.withType(prune(column.type(), fields)));
         });
-        return OperatorPlanner.arrange(table.scan(columns), values, List.copyOf(paths.keySet())::indexOf);
+        return OperatorPlanner.arrange(table.scan(columns, follows), values, List.copyOf(paths.keySet())::indexOf);
     }
 
     private static DataType prune(DataType type, List<List<String>> paths) {

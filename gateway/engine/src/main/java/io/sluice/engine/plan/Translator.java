@@ -58,7 +58,7 @@ final class Translator {
             // Merging projections would move the columns that a subquery refers to.
             .addRelBuilderConfigTransform(builder -> builder.withBloat(-1));
 
-    record Translation(RelRoot root, List<DataType> parameters, ClockTimes.HasKinds kinds) {}
+    record Translation(RelRoot root, List<DataType> parameters, ClockTimes.HasKinds kinds, boolean isStream) {}
 
     private final UserCatalog catalog;
     private final boolean followsPostgres;
@@ -91,6 +91,7 @@ final class Translator {
             Function<Relation, Set<String>> vital,
             UnaryOperator<Set<String>> written) {
         boolean asDefiner = guards > 0;
+        boolean isStream = Streams.takeKeyword(select.query());
         SqlNode query = SyntaxRewriter.rewrite(select.query(), select.parameterIndexes(), parameterTypes);
         TableBinder binder = new TableBinder(
                 name -> relations.computeIfAbsent(
@@ -129,7 +130,8 @@ final class Translator {
                     new SqlToRelConverter(null, validator, reader, cluster, Operators.CONVERTLETS, CONVERSION)
                             .convertQuery(validated, false, true),
                     parameters,
-                    column -> validator.clockTimes().kindOfColumn(validated, column));
+                    column -> validator.clockTimes().kindOfColumn(validated, column),
+                    isStream);
         } catch (CalciteContextException e) {
             throw ValidationErrors.translate(e, columnNames);
         } catch (CalciteException e) {
@@ -177,6 +179,9 @@ final class Translator {
                     : null;
             if (translation == null || !translation.parameters.isEmpty()) {
                 throw new SluiceException(ErrorCode.INVALID_QUERY, "A view is a query with no parameters");
+            }
+            if (translation.isStream) {
+                throw Streams.refusal("A view cannot have STREAM. Define it without, and SELECT STREAM from it");
             }
             return translation;
         } catch (SluiceException e) {

@@ -19,11 +19,13 @@ import io.sluice.engine.execution.Execution;
 import io.sluice.engine.execution.Failures;
 import io.sluice.engine.execution.Memory;
 import io.sluice.engine.execution.Partition;
+import io.sluice.engine.execution.Planning;
 import io.sluice.engine.execution.QueryState;
 import io.sluice.engine.operator.Demand;
 import io.sluice.engine.operator.LimitOperator;
 import io.sluice.engine.operator.Operator;
 import io.sluice.engine.operator.RowCounts;
+import io.sluice.engine.operator.Stage;
 import io.sluice.engine.plan.Plan;
 import java.time.Duration;
 import java.time.Instant;
@@ -75,6 +77,7 @@ final class RunningQuery implements Query {
             HexFormat.of().toHexDigits(ThreadLocalRandom.current().nextLong());
     private final Instant started = Instant.now();
     private final Stopwatch elapsed = Stopwatch.createStarted();
+    private final SharedState shared;
     private final Principal owner;
     private final String sql;
     private final QueryState state;
@@ -84,6 +87,7 @@ final class RunningQuery implements Query {
 
     private final Deque<Batch> ready = new ArrayDeque<>();
     private volatile List<ResultColumn> columns = List.of();
+
     private boolean ended;
     private boolean closed;
     private @Nullable SluiceException failure;
@@ -100,6 +104,7 @@ final class RunningQuery implements Query {
             boolean isOnlyDescribed,
             QueryState state,
             Consumer<RunningQuery> onEnd) {
+        this.shared = shared;
         this.owner = owner;
         this.sql = Ascii.truncate(sql, LOGGED_SQL_LENGTH, "...");
         this.state = state;
@@ -186,11 +191,25 @@ final class RunningQuery implements Query {
                 : plan.root();
         Supplier<List<Partition>> partitions =
                 () -> root.start(execution, Demand.ALL).partitions();
-        if (state.settings().pushdown() && root.isLookup(Set.of())) {
+        if (plan.description().kind() == StatementKind.STREAM) {
+            follow(execution, root, () -> plan.requireGrants(shared.catalog(owner)));
+        } else if (state.settings().pushdown() && root.isLookup(Set.of())) {
             attempt(() -> lookUp(execution, partitions.get()));
         } else {
             finishOnOwnThread(execution, () -> execution.gather(partitions.get()));
         }
+    }
+
+    /** The start is fixed before this returns, so that no record is missed which the client then causes. */
+    private void follow(Execution execution, Operator root, Runnable requireGrants) {
+
+        state.becomeStream();
+        Stage stage = Planning.run(state, () -> root.start(execution, Demand.ALL));
+        finishOnOwnThread(
+                execution,
+                () -> execution.gather(stage.partitions().stream()
+                        .map(partition -> partition.checking(requireGrants))
+                        .toList()));
     }
 
     private void finishOnOwnThread(Execution execution, Supplier<SplitReader> rows) {

@@ -80,6 +80,12 @@ final class Tokens extends GrammarTokenManager {
             token.image = token.image.substring(1);
         } else if (token.kind == LAMBDA) {
             token.kind = JSON_TEXT_ARROW;
+        } else if (token.kind == STREAM
+                && previous.equals("select")
+                && !beforePrevious.equals("select")
+                && startsSelectList()) {
+            // What follows is read as it would be right after SELECT.
+            word = "select";
         } else if (startsLiteral(word)) {
             token.kind = TYPE_OF_LITERAL;
         } else if (token.kind != IDENTIFIER && isWord(word) && isName(word)) {
@@ -200,6 +206,19 @@ final class Tokens extends GrammarTokenManager {
         return (word.equals("timestamptz") || word.equals("interval"))
                 && peek(0).kind == QUOTED_STRING
                 && !Words.UNITS.contains(wordAhead(1));
+    }
+
+    /** Whether the next words begin a select list, and so do not go on with a column that is named {@code stream}. */
+    private boolean startsSelectList() {
+        String next = wordAhead(0);
+        return switch (next) {
+            case "*" -> Set.of("from", ",", ";").contains(wordAhead(1));
+            case "not" ->
+                !Set.of("in", "between", "like", "ilike", "similar", "rlike").contains(wordAhead(1));
+            case "at" -> !wordAhead(1).equals("time");
+            case ".", "rlike", "collate" -> false;
+            default -> !Words.AFTER_OPERAND.contains(next) || Words.FIELD_NAMES.contains(next);
+        };
     }
 
     private boolean isName(String word) {
