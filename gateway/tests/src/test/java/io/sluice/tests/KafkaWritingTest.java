@@ -50,6 +50,7 @@ class KafkaWritingTest {
     private static final String ENDLESS = "SELECT a.n FROM @ a, @ b, @ c WHERE MOD(a.n + b.n + c.n, 20) = 0";
 
     private static GatewayProcess gateway;
+    private static ProcessHandle process;
     private static Connection connection;
 
     private final String topic = Sandbox.uniqueName("written");
@@ -57,14 +58,24 @@ class KafkaWritingTest {
     @BeforeAll
     static void start(@TempDir Path directory) throws Exception {
         KAFKA.createTopic(NUMBERS, 1);
-        KAFKA.produce(NUMBERS, IntStream.range(0, COUNT).mapToObj(n -> "{\"n\":" + n + "}").toArray(String[]::new));
-        Path file = Files.writeString(directory.resolve("sluice.yaml"), """
+        KAFKA.produce(
+                NUMBERS,
+                IntStream.range(0, COUNT).mapToObj(n -> "{\"n\":" + n + "}").toArray(String[]::new));
+        Path file = Files.writeString(
+                directory.resolve("sluice.yaml"), """
                 schemas:
                   kafka: {type: kafka, bootstrap-servers: "%1$s", writable: true}
                   brief: {type: kafka, bootstrap-servers: "%1$s", writable: true, transaction-timeout: %2$ds}
                 """.formatted(KAFKA.bootstrapServers(), LIMIT.toSeconds()));
+        List<ProcessHandle> before = ProcessHandle.current().children().toList();
         gateway = new GatewayProcess(directory, "--config", file.toString());
-        connection = DriverManager.getConnection("jdbc:sluice://" + gateway.address().getAuthority());
+        process = ProcessHandle.current()
+                .children()
+                .filter(child -> !before.contains(child))
+                .findFirst()
+                .orElseThrow();
+        connection =
+                DriverManager.getConnection("jdbc:sluice://" + gateway.address().getAuthority());
     }
 
     @AfterAll
@@ -98,7 +109,13 @@ class KafkaWritingTest {
 
     private KafkaConsumer<String, String> consumer(String isolation) {
         return new KafkaConsumer<>(
-                Map.of("bootstrap.servers", KAFKA.bootstrapServers(), "isolation.level", isolation, "fetch.max.wait.ms", 10),
+                Map.of(
+                        "bootstrap.servers",
+                        KAFKA.bootstrapServers(),
+                        "isolation.level",
+                        isolation,
+                        "fetch.max.wait.ms",
+                        10),
                 new StringDeserializer(),
                 new StringDeserializer());
     }
@@ -128,8 +145,8 @@ class KafkaWritingTest {
     }
 
     private FutureTask<Long> startWriting(Statement statement, String schema) {
-        FutureTask<Long> writing = new FutureTask<>(
-                () -> statement.executeLargeUpdate(named("INSERT INTO " + schema + ".# " + ENDLESS)));
+        FutureTask<Long> writing =
+                new FutureTask<>(() -> statement.executeLargeUpdate(named("INSERT INTO " + schema + ".# " + ENDLESS)));
         new Thread(writing).start();
         await().atMost(Duration.ofSeconds(30)).until(this::isOpen);
         return writing;
@@ -140,9 +157,9 @@ class KafkaWritingTest {
         create("{\"n\":0,\"city\":\"\"}");
         assertThat(update("""
                 INSERT INTO kafka.# (n, city, _key, _partition, _timestamp, _headers)
-                VALUES (1, '杭州', 'k', 0, TIMESTAMP '2020-01-01 00:00:00.123', ARRAY[ROW('host', X'6131')])"""))
-                .isEqualTo(1);
-        assertThatThrownBy(() -> update("INSERT INTO kafka.# (n, _offset) VALUES (2, 5)")).hasMessageContaining("_offset");
+                VALUES (1, '杭州', 'k', 0, TIMESTAMP '2020-01-01 00:00:00.123', ARRAY[ROW('host', X'6131')])""")).isEqualTo(1);
+        assertThatThrownBy(() -> update("INSERT INTO kafka.# (n, _offset) VALUES (2, 5)"))
+                .hasMessageContaining("_offset");
 
         ConsumerRecord<String, String> record = committed().get(1);
         assertThat(record.value()).isEqualTo("{\"n\":1,\"city\":\"杭州\"}");
@@ -166,7 +183,8 @@ class KafkaWritingTest {
         create("{\"n\":0}");
         assertThatThrownBy(() -> update("INSERT INTO kafka.# SELECT 1 + 0 * (1 / (n - " + (COUNT - 1) + ")) FROM @"))
                 .hasMessageContaining("Nothing was written");
-        try (PreparedStatement batch = connection.prepareStatement(named("INSERT INTO kafka.# (n, _partition) VALUES (1, ?)"))) {
+        try (PreparedStatement batch =
+                connection.prepareStatement(named("INSERT INTO kafka.# (n, _partition) VALUES (1, ?)"))) {
             for (int partition : List.of(0, 0, 1)) {
                 batch.setInt(1, partition);
                 batch.addBatch();
@@ -188,7 +206,10 @@ class KafkaWritingTest {
         assertThat(update("DELETE FROM kafka.# WHERE _key = 'a'")).isZero();
 
         assertThat(value("SELECT LISTAGG(_key) FROM TABLE(kafka.latest('#'))")).isEqualTo("b");
-        assertThat(committed()).filteredOn(record -> record.value() == null).map(ConsumerRecord::key).containsExactly("a", "c");
+        assertThat(committed())
+                .filteredOn(record -> record.value() == null)
+                .map(ConsumerRecord::key)
+                .containsExactly("a", "c");
     }
 
     @Test
@@ -197,7 +218,10 @@ class KafkaWritingTest {
         try (Statement statement = connection.createStatement()) {
             FutureTask<Long> writing = startWriting(statement, "kafka");
             statement.cancel();
-            assertThatThrownBy(writing::get).hasMessageContaining("cancel");
+            assertThatThrownBy(writing::get)
+                    .cause()
+                    .hasFieldOrPropertyWithValue("SQLState", "57014")
+                    .hasMessageContaining("Nothing was written");
         }
         await().until(() -> !isOpen());
         assertThat(committed()).hasSize(1);
@@ -208,13 +232,16 @@ class KafkaWritingTest {
     void theBrokerAbortsTheWriteOfAKilledGateway() throws Exception {
         create("{\"n\":0}");
         update("INSERT INTO brief.# VALUES (1)");
-        startWriting(connection.createStatement(), "brief");
-        gateway.kill();
+        FutureTask<Long> writing = startWriting(connection.createStatement(), "brief");
+        assertThat(process.destroyForcibly()).isTrue();
+        process.onExit().join();
         KAFKA.produce(topic, "{\"n\":2}");
         assertThat(committed()).hasSize(2);
 
         await().atMost(LIMIT.plus(SWEEP).plusSeconds(5)).until(() -> !isOpen());
 
         assertThat(committed()).map(ConsumerRecord::value).containsExactly("{\"n\":0}", "{\"n\":1}", "{\"n\":2}");
+        // Sluice's driver can go on trying to learn the outcome.
+        writing.cancel(true);
     }
 }
