@@ -78,9 +78,13 @@ final class Parameters {
         } else if (value instanceof LocalDate) {
             typed.setType(Rep.JAVA_SQL_DATE).setNumberValue(((LocalDate) value).toEpochDay());
         } else if (value instanceof LocalTime) {
-            typed.setType(Rep.JAVA_SQL_TIME).setNumberValue(((LocalTime) value).getLong(ChronoField.MILLI_OF_DAY));
+            typed.setType(Rep.JAVA_SQL_TIME)
+                    .setNumberValue(((LocalTime) value).getLong(ChronoField.MILLI_OF_DAY))
+                    .setDoubleValue(finerDigits((LocalTime) value));
         } else if (value instanceof LocalDateTime) {
-            typed.setType(Rep.JAVA_SQL_TIMESTAMP).setNumberValue(epochMillis((LocalDateTime) value));
+            typed.setType(Rep.JAVA_SQL_TIMESTAMP)
+                    .setNumberValue(epochMillis((LocalDateTime) value))
+                    .setDoubleValue(finerDigits((LocalDateTime) value));
         } else if (value instanceof Collection) {
             typed.setType(Rep.ARRAY);
             for (Object element : (Collection<?>) value) {
@@ -138,6 +142,11 @@ final class Parameters {
             elements.add(java.lang.reflect.Array.get(array, index));
         }
         return elements;
+    }
+
+    /** The nanoseconds past the millisecond, which a write must refuse and not cut. */
+    private static int finerDigits(TemporalAccessor time) {
+        return time.get(ChronoField.NANO_OF_SECOND) % 1_000_000;
     }
 
     private static long epochMillis(LocalDateTime value) throws SQLException {

@@ -72,7 +72,9 @@ final class Times {
                 fields.get(Calendar.HOUR_OF_DAY),
                 fields.get(Calendar.MINUTE),
                 fields.get(Calendar.SECOND),
-                fields.get(Calendar.MILLISECOND) * 1_000_000);
+                moment instanceof Timestamp
+                        ? ((Timestamp) moment).getNanos()
+                        : fields.get(Calendar.MILLISECOND) * 1_000_000);
         return moment instanceof Date ? value.toLocalDate() : moment instanceof Time ? value.toLocalTime() : value;
     }
 

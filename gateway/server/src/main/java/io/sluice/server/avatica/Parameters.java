@@ -11,6 +11,8 @@ import java.time.LocalDate;
 import java.time.LocalDateTime;
 import java.time.LocalTime;
 import java.time.ZoneOffset;
+import java.time.temporal.ChronoUnit;
+import java.time.temporal.Temporal;
 import java.util.ArrayList;
 import java.util.Base64;
 import java.util.List;
@@ -87,6 +89,10 @@ final class Parameters {
                 value.getArrayValueList().forEach(element -> elements.add(value(element)));
                 yield elements;
             }
+            // Sluice's driver adds the nanoseconds past the millisecond.
+            case JAVA_SQL_TIME, JAVA_SQL_TIMESTAMP ->
+                ((Temporal) whole(value.getType().name(), value.getNumberValue()))
+                        .plus((long) value.getDoubleValue(), ChronoUnit.NANOS);
             default -> whole(value.getType().name(), value.getNumberValue());
         };
     }
