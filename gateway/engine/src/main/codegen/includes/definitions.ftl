@@ -2,9 +2,14 @@ Statement SluiceDefinition() :
 {
 }
 {
-    ( <CREATE> | <DROP> ) { return SluiceUnsupported(token.image); }
+    ( <CREATE> | <DROP> ) { return SluiceDefinitionText(); }
 }
 
-JAVACODE Statement SluiceUnsupported(String word) {
-    throw new SluiceException(ErrorCode.NOT_SUPPORTED, word + " is not supported");
+<#-- DefinitionParser reads the statement's own text, so its tokens are skipped. -->
+JAVACODE Statement SluiceDefinitionText() {
+    final Statement statement = new Statement.Define(DefinitionParser.parse(getOriginalSql()));
+    while (getToken(1).kind != EOF) {
+        getNextToken();
+    }
+    return statement;
 }

@@ -24,7 +24,16 @@ public final class Engine implements AutoCloseable {
             Map<String, Map<String, String>> views,
             EngineOptions options,
             ActivityListener listener) {
-        shared = new SharedState(sources, views, options, listener);
+        this(sources, views, options, listener, DefinitionStorage.VIEWS_IN_MEMORY);
+    }
+
+    public Engine(
+            Map<String, Source> sources,
+            Map<String, Map<String, String>> views,
+            EngineOptions options,
+            ActivityListener listener,
+            DefinitionStorage storage) {
+        shared = new SharedState(sources, views, options, listener, storage);
     }
 
     public Session openSession(Principal principal) {

@@ -73,7 +73,8 @@ public final class Gateway implements AutoCloseable {
                         .engine()
                         .applyTo(EngineOptions.defaults(configuration.defaultSchema()))
                         .with(policy),
-                listener);
+                listener,
+                configuration.definitionStorage(sources));
     }
 
     public static Gateway start(Configuration configuration) {

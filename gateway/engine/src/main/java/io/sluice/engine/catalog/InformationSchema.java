@@ -49,9 +49,7 @@ final class InformationSchema {
                 "views",
                 views
                 .new ForEachTable(
-                        "view_definition VARCHAR",
-                        schema -> new TreeSet<>(catalog.viewsOf(schema).keySet()),
-                        views::definition),
+                        "view_definition VARCHAR", schema -> new TreeSet<>(catalog.viewsOf(schema)), views::definition),
                 "columns",
                 views.new ForEachTable("""
                         column_name VARCHAR, ordinal_position INTEGER, column_default VARCHAR, is_nullable VARCHAR, data_type VARCHAR,

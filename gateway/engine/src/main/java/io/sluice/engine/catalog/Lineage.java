@@ -1,5 +1,7 @@
 package io.sluice.engine.catalog;
 
+import com.google.common.collect.Maps;
+import com.google.common.collect.Sets;
 import io.sluice.api.Source;
 import io.sluice.engine.AccessPolicy.Name;
 import io.sluice.engine.AccessPolicy.Resource;
@@ -16,6 +18,7 @@ import java.util.function.Function;
 import java.util.function.Supplier;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Knows under which names the same data can be reached, from the configuration alone. Two schemas of one kind may be
@@ -24,6 +27,7 @@ import java.util.stream.Stream;
 public final class Lineage {
     private final Map<String, Source> sources;
     private final Map<String, Map<String, String>> views;
+    private final Registry registry;
     private final Function<FoundView, List<TableName>> namesInView;
     private final Map<FoundView, Set<Name>> reads = new ConcurrentHashMap<>();
 
@@ -31,7 +35,9 @@ public final class Lineage {
     public Lineage(
             Map<String, Source> sources,
             Map<String, Map<String, String>> views,
+            Registry registry,
             Function<FoundView, List<TableName>> namesInView) {
+        this.registry = registry;
         this.sources = sources;
         this.views = views;
         this.namesInView = namesInView;
@@ -41,16 +47,46 @@ public final class Lineage {
         return Objects.requireNonNull(sources.get(schema));
     }
 
-    Map<String, String> viewsOf(String schema) {
+    private Map<String, String> configuredViews(String schema) {
         return views.getOrDefault(schema, Map.of());
     }
 
+    Registry registry() {
+        return registry;
+    }
+
+    /** Those that SQL has defined too. */
+    Set<String> viewNames(String schema) {
+        return Sets.union(
+                configuredViews(schema).keySet(),
+                Maps.filterValues(registry.inForce(schema), Defined.View.class::isInstance)
+                        .keySet());
+    }
+
     Optional<FoundView> view(String schema, String name) {
-        return Optional.ofNullable(viewsOf(schema).get(name)).map(sql -> new FoundView(schema, name, sql));
+        return defined(schema, name) instanceof Defined.View view
+                ? Optional.of(view.found())
+                : configuredView(schema, name);
+    }
+
+    @Nullable Defined defined(String schema, String name) {
+        return registry.inForce(schema).get(name);
+    }
+
+    List<TableName> namesIn(FoundView view) {
+        return namesInView.apply(view);
+    }
+
+    boolean isReadByConfiguredView(Name name) {
+        return readers(List.of(name)).findAny().isPresent();
+    }
+
+    private Optional<FoundView> configuredView(String schema, String name) {
+        return Optional.ofNullable(configuredViews(schema).get(name)).map(sql -> new FoundView(schema, name, sql));
     }
 
     Resource resource(Name name) {
-        Optional<FoundView> view = view(name.schema(), name.table());
+        Optional<FoundView> view = configuredView(name.schema(), name.table());
         Supplier<Stream<Name>> data = () ->
                 view.map(found -> reads(found).stream().flatMap(this::aliases)).orElseGet(() -> aliases(name));
         return new Resource(
@@ -67,8 +103,10 @@ public final class Lineage {
 
     private Stream<Name> readers(List<Name> data) {
         return views.keySet().stream()
-                .flatMap(schema -> viewsOf(schema).keySet().stream().map(view -> new Name(schema, view)))
-                .filter(view -> reads(view(view.schema(), view.table()).orElseThrow()).stream()
+                .flatMap(schema -> configuredViews(schema).keySet().stream().map(view -> new Name(schema, view)))
+                .filter(view -> reads(
+                                configuredView(view.schema(), view.table()).orElseThrow())
+                        .stream()
                         .anyMatch(read -> data.stream()
                                 .anyMatch(name -> name.schema().equals(read.schema())
                                         && name.table().equalsIgnoreCase(read.table()))));
@@ -93,9 +131,9 @@ public final class Lineage {
                             .filter(typed.parts().get(0)::equalsIgnoreCase);
             schemas.forEach(schema -> {
                 found.add(new Name(schema, typed.table()));
-                viewsOf(schema).keySet().stream()
+                configuredViews(schema).keySet().stream()
                         .filter(typed.table()::equalsIgnoreCase)
-                        .forEach(name -> collect(view(schema, name).orElseThrow(), found, seen));
+                        .forEach(name -> collect(configuredView(schema, name).orElseThrow(), found, seen));
             });
         }
     }
@@ -106,20 +144,20 @@ public final class Lineage {
             return Stream.of(name);
         }
         // A view can spell a mapped table in another letter case.
-        List<String> mapped = own.mappings().entrySet().stream()
+        List<String> mapped = mappings(name.schema()).entrySet().stream()
                 .filter(mapping -> mapping.getKey().equalsIgnoreCase(name.table()))
                 .map(Map.Entry::getValue)
                 .toList();
-        List<String> stored = own.mappings().containsKey(name.table())
+        List<String> stored = mappings(name.schema()).containsKey(name.table())
                 ? mapped
                 : Stream.concat(mapped.stream(), Stream.of(name.table())).toList();
         List<Name> aliases = new ArrayList<>(List.of(name));
         sources.forEach((schema, source) -> {
             for (String data : source.getClass().equals(own.getClass()) ? stored : List.<String>of()) {
-                if (!source.mappings().containsKey(data)) {
+                if (!mappings(schema).containsKey(data)) {
                     aliases.add(new Name(schema, data));
                 }
-                source.mappings().forEach((table, target) -> {
+                mappings(schema).forEach((table, target) -> {
                     if (target.equalsIgnoreCase(data)) {
                         aliases.add(new Name(schema, table));
                     }
@@ -130,7 +168,6 @@ public final class Lineage {
     }
 
     private Map<String, String> mappings(String schema) {
-        Source source = sources.get(schema);
-        return source == null ? Map.of() : source.mappings();
+        return registry.configuredMappings(schema);
     }
 }

@@ -144,8 +144,14 @@ public final class PostgresObjects {
 
     /** Can sample the table. */
     public List<Column> columns(Entry table) {
-        return catalog.findKnown(new TableName(List.of(table.schema, table.name), null, null)).stream()
-                .flatMap(relation -> catalog.allColumns(relation).stream())
+        return catalog
+                .listed(
+                        table.schema,
+                        table.name,
+                        () -> catalog.findKnown(new TableName(List.of(table.schema, table.name), null, null))
+                                .map(catalog::allColumns))
+                .stream()
+                .flatMap(List::stream)
                 .filter(Column::isVisible)
                 .toList();
     }

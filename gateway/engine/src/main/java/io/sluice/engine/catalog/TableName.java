@@ -27,6 +27,10 @@ public record TableName(
         return new TableName(hasDatabase ? typed.subList(1, 3) : typed, null, defaultSchema);
     }
 
+    public TableName in(String schema) {
+        return new TableName(parts, function, schema, asDefiner);
+    }
+
     public TableName byDefiner() {
         return new TableName(parts, function, defaultSchema, true);
     }

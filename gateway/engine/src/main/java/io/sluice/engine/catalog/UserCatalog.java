@@ -8,6 +8,7 @@ import io.sluice.api.SluiceException;
 import io.sluice.api.Source;
 import io.sluice.api.Table;
 import io.sluice.engine.AccessPolicy;
+import io.sluice.engine.AccessPolicy.Name;
 import io.sluice.engine.Catalog;
 import io.sluice.engine.FunctionLibrary;
 import io.sluice.engine.ListedFunction;
@@ -27,6 +28,7 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.function.BiFunction;
+import java.util.function.Supplier;
 import java.util.function.UnaryOperator;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
@@ -36,6 +38,7 @@ public final class UserCatalog implements Catalog {
     private final Map<String, Source> sources;
     private final Map<String, Relation> postgresTables = new ConcurrentHashMap<>();
     private final Rights rights;
+    private final Registry registry;
     private final UserCatalog definer;
     private final BiFunction<UserCatalog, FoundView, List<Column>> viewColumns;
 
@@ -46,11 +49,20 @@ public final class UserCatalog implements Catalog {
             AccessPolicy policy,
             Principal principal,
             BiFunction<UserCatalog, FoundView, List<Column>> viewColumns) {
+        this(sources, new Rights(policy, principal, lineage, false), viewColumns);
+    }
+
+    private UserCatalog(
+            Map<String, Source> sources, Rights rights, BiFunction<UserCatalog, FoundView, List<Column>> viewColumns) {
         this.sources = new LinkedHashMap<>(sources);
-        this.rights = new Rights(policy, principal, lineage);
-        this.definer = policy == AccessPolicy.ALLOW_ALL
+        this.rights = rights;
+        this.registry = rights.lineage().registry();
+        this.definer = rights.policy() == AccessPolicy.ALLOW_ALL
                 ? this
-                : new UserCatalog(sources, lineage, AccessPolicy.ALLOW_ALL, principal, viewColumns);
+                : new UserCatalog(
+                        sources,
+                        new Rights(AccessPolicy.ALLOW_ALL, rights.principal(), rights.lineage(), true),
+                        viewColumns);
         this.viewColumns = viewColumns;
         this.sources.put(INFORMATION_SCHEMA, new EngineSource(InformationSchema.tables(this)));
     }
@@ -73,6 +85,7 @@ public final class UserCatalog implements Catalog {
 
     @Override
     public List<String> tables(String schema) {
+        registry.refresh();
         return visibleNames(schema(schema)).stream().sorted().toList();
     }
 
@@ -87,12 +100,27 @@ public final class UserCatalog implements Catalog {
     }
 
     private Stream<Column> allColumns(String schema, String table) {
-        return relation(schema(schema), table).stream().flatMap(found -> allColumns(found).stream());
+        String exact = schema(schema);
+        return listed(exact, table, () -> relation(exact, table).map(this::allColumns)).orElse(List.of()).stream();
+    }
+
+    /** One user's definition that no longer fits its data must not fail everyone's listings. */
+    <T> Optional<T> listed(String schema, String table, Supplier<Optional<T>> lookup) {
+        try {
+            return lookup.get();
+        } catch (SluiceException failure) {
+            if (rights.lineage().defined(schema, table) == null
+                    || failure.code().sqlState().startsWith("5")) {
+                throw failure;
+            }
+            return Optional.empty();
+        }
     }
 
     @Override
     public List<Column> key(String schema, String table) {
-        Relation relation = relation(schema(schema), table).orElse(null);
+        String exact = schema(schema);
+        Relation relation = listed(exact, table, () -> relation(exact, table)).orElse(null);
         if (!((relation instanceof GuardedRelation guarded ? guarded.whole() : relation) instanceof FoundTable found)) {
             return List.of();
         }
@@ -170,6 +198,14 @@ public final class UserCatalog implements Catalog {
         if (name.asDefiner() && !definer.equals(this)) {
             return definer.find(name);
         }
+        Relation found = search(name);
+        if (rights.lineage().defined(found.schema(), found.name()) instanceof Defined.View view) {
+            namespace().requireSameNames(view);
+        }
+        return found;
+    }
+
+    Relation search(TableName name) {
         Optional<Relation> ofPostgres = postgresTable(name);
         if (ofPostgres.isPresent()) {
             Planning.note(
@@ -178,9 +214,16 @@ public final class UserCatalog implements Catalog {
         }
         String schema = schemaOf(name);
         if (!isView(schema, name.table()) && !visibleNames(schema).contains(name.table())) {
+            registry.refresh();
             source(schema).refreshTableNames();
         }
         Optional<Relation> found = findKnown(name);
+        if (found.isEmpty() && !Catalog.isBuiltIn(schema)) {
+            registry.requireCurrent();
+            if (rights.mayRead(schema, name.table())) {
+                registry.requireUsable(new Name(schema, name.table()));
+            }
+        }
         Planning.note(access -> found.ifPresentOrElse(
                 relation -> access.found(schema, relation.name()),
                 () -> definer.visibleNames(schema).stream()
@@ -221,6 +264,9 @@ public final class UserCatalog implements Catalog {
         Optional<String> exact = isView(schema, name.table())
                 ? Optional.of(name.table())
                 : NameMatcher.find(visibleNames(schema), name.table());
+        if (exact.isPresent() && registry.confirm(schema, exact.get())) {
+            return findKnown(name);
+        }
         Optional<Relation> found = exact.flatMap(table -> relation(schema, table));
         String function = name.function();
         return function == null ? found : found.map(relation -> apply(function, relation));
@@ -286,6 +332,10 @@ public final class UserCatalog implements Catalog {
                 visibleSources().containsKey(schema) ? visibleNames(schema) : Set.of());
     }
 
+    public Namespace namespace() {
+        return new Namespace(this, rights);
+    }
+
     public Targets targets() {
         return new Targets(this, rights);
     }
@@ -308,6 +358,17 @@ public final class UserCatalog implements Catalog {
     }
 
     Optional<Relation> relation(String schema, String name) {
+        Registry.State before;
+        Optional<Relation> found;
+        // The rights that were checked must be those of the definition that the source then had.
+        do {
+            before = registry.state();
+            found = permitted(schema, name);
+        } while (!registry.isStill(before, new Name(schema, name)));
+        return found;
+    }
+
+    private Optional<Relation> permitted(String schema, String name) {
         if (!rights.mayRead(schema, name)) {
             return Optional.empty();
         }
@@ -335,6 +396,9 @@ public final class UserCatalog implements Catalog {
 
     /** The text of a view can name what the user may not see. */
     Optional<String> definition(String schema, String name) {
+        if (rights.lineage().defined(schema, name) instanceof Defined.View view) {
+            return isView(schema, name) && rights.mayReadTextOf(view) ? Optional.of(view.query()) : Optional.empty();
+        }
         return view(schema, name)
                 .filter(view -> rights.seesThrough(view) || rights.isAdministrator())
                 .map(FoundView::sql);
@@ -376,7 +440,7 @@ public final class UserCatalog implements Catalog {
                 Objects.requireNonNull(functions.get(function)).apply(found.table()));
     }
 
-    private String schemaOf(TableName name) {
+    String schemaOf(TableName name) {
         List<String> parts = name.parts();
         boolean known = parts.size() > 1
                 && NameMatcher.find(visibleSources().keySet(), parts.get(0)).isPresent();
@@ -404,12 +468,11 @@ public final class UserCatalog implements Catalog {
 
     private Set<String> visibleNames(String schema) {
         return Sets.filter(
-                Sets.union(viewsOf(schema).keySet(), source(schema).tableNames()),
-                name -> rights.mayRead(schema, name));
+                Sets.union(viewsOf(schema), source(schema).tableNames()), name -> rights.mayRead(schema, name));
     }
 
-    Map<String, String> viewsOf(String schema) {
-        return rights.lineage().viewsOf(schema);
+    Set<String> viewsOf(String schema) {
+        return rights.lineage().viewNames(schema);
     }
 
     private Source source(String schema) {

@@ -1,4 +1,4 @@
-/** Tables and views that SQL defines, and where they are kept. */
+/** CREATE and DROP: their syntax, their rules, and the file that keeps what they define. */
 @NullMarked
 package io.sluice.engine.definition;
 

@@ -20,6 +20,7 @@ import java.util.Collections;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
+import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
 /** The results of SHOW and DESCRIBE, from the user's catalog. */
@@ -59,6 +60,14 @@ final class Listings {
             return "key";
         }
         return column.isVisible() ? column.role().name().toLowerCase(Locale.ROOT) : "hidden";
+    }
+
+    /** The statement for what SQL has defined, and for all else the entry of the configuration file. */
+    static Plan definition(UserCatalog catalog, Relation relation) {
+        Optional<String> statement = relation instanceof GuardedRelation
+                ? Optional.empty()
+                : catalog.namespace().statementOf(relation);
+        return statement.map(sql -> text("sql", sql)).orElseGet(() -> definition(relation));
     }
 
     /** The entry for the configuration file's {@code tables} or {@code views}. */

@@ -16,10 +16,12 @@ import io.sluice.api.type.DataType;
 import io.sluice.engine.AccessPolicy;
 import io.sluice.engine.ActivityListener;
 import io.sluice.engine.Catalog;
+import io.sluice.engine.DefinitionStorage;
 import io.sluice.engine.EngineOptions;
 import io.sluice.engine.Principal;
 import io.sluice.engine.catalog.EngineSource;
 import io.sluice.engine.catalog.Lineage;
+import io.sluice.engine.catalog.Registry;
 import io.sluice.engine.catalog.SharedTable;
 import io.sluice.engine.catalog.UserCatalog;
 import io.sluice.engine.execution.Resources;
@@ -65,6 +67,7 @@ public final class SharedState implements AutoCloseable {
             .build();
 
     final Resources resources;
+    final Registry registry;
     final ActivityListener listener;
     final RunningCounts runningCounts = new RunningCounts();
 
@@ -82,14 +85,16 @@ public final class SharedState implements AutoCloseable {
             Map<String, Source> sources,
             Map<String, Map<String, String>> views,
             EngineOptions options,
-            ActivityListener listener) {
+            ActivityListener listener,
+            DefinitionStorage storage) {
         if (sources.keySet().stream().anyMatch(Catalog::isBuiltIn)) {
             throw new SluiceException(
                     ErrorCode.INVALID_CONFIGURATION,
                     "The schema names system and information_schema are taken: choose another");
         }
         this.sources = new LinkedHashMap<>(sources);
-        this.lineage = new Lineage(this.sources, views, Planner::namesIn);
+        this.registry = new Registry(this.sources, views, storage);
+        this.lineage = new Lineage(this.sources, views, registry, Planner::namesIn);
         this.options = options;
         this.listener = listener;
         this.defaultSchema = options.defaultSchema() == null
@@ -152,6 +157,7 @@ public final class SharedState implements AutoCloseable {
     @Override
     public void close() {
         sessions.forEach(EngineSession::close);
+        registry.close();
         resources.close();
         sources.values().forEach(Source::close);
     }

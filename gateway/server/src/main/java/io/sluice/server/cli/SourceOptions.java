@@ -42,6 +42,12 @@ final class SourceOptions {
     @Option(names = "--config", paramLabel = "FILE", description = "A YAML file, in place of the flags above.")
     private @Nullable Path file;
 
+    @Option(
+            names = "--data-dir",
+            paramLabel = "DIR",
+            description = "Where CREATE TABLE and CREATE VIEW are kept (default: data).")
+    private @Nullable Path dataDir;
+
     Configuration configuration() {
         CommandLine commandLine = command.commandLine();
         if (file != null && (kafka != null || hbase != null || files != null || model != null)) {
@@ -55,9 +61,10 @@ final class SourceOptions {
         if (files != null && !Files.isDirectory(files)) {
             throw new ParameterException(commandLine, "--files takes a directory, and " + files + " is none.");
         }
-        return file == null
+        Configuration configuration = file == null
                 ? Configuration.ofFlags(kafka, registry, hbase, files, model)
                 : Configuration.read(file, System.getenv());
+        return dataDir == null ? configuration : configuration.withDataDir(dataDir);
     }
 
     @Nullable Path file() {

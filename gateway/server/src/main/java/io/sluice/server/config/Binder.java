@@ -4,6 +4,7 @@ import com.google.common.base.CaseFormat;
 import com.google.common.base.Defaults;
 import com.google.common.primitives.Primitives;
 import com.google.common.reflect.TypeToken;
+import io.sluice.api.ErrorCode;
 import io.sluice.api.SluiceException;
 import io.sluice.api.SourceFactory;
 import io.sluice.api.type.DataType;
@@ -62,9 +63,22 @@ final class Binder {
 
     private boolean hasUsers;
 
+    /** A statement's options come from a user, so they read no variable and name no file or address. */
+    private boolean isOfStatement;
+
     Binder(Path directory, Map<String, String> environment) {
         this.directory = directory;
         this.environment = environment;
+    }
+
+    static <T> T ofStatement(String origin, Map<String, Object> entry, Class<T> type) {
+        Binder binder = new Binder(Path.of(""), Map.of());
+        binder.isOfStatement = true;
+        try {
+            return binder.bind(Entry.of(origin, entry), type);
+        } catch (SluiceException refusal) {
+            throw new SluiceException(ErrorCode.INVALID_ARGUMENT, String.valueOf(refusal.getMessage()), refusal);
+        }
     }
 
     <T> T bind(Entry entry, Class<T> type) {
@@ -220,6 +234,9 @@ final class Binder {
         if (type == Duration.class) {
             return parse(entry, "a duration such as 500ms, 30s, 10m, 2h or 1d", Binder::duration);
         }
+        if (isOfStatement && (type == URI.class || type == Path.class)) {
+            throw entry.error("SQL cannot name a file or an address. Declare this table in the configuration file.");
+        }
         if (type == URI.class) {
             return parse(entry, "a URL", URI::create);
         }
@@ -255,6 +272,9 @@ final class Binder {
 
     /** Variables are replaced after parsing, so whatever they hold stays one value. */
     private String text(Entry entry) {
+        if (isOfStatement) {
+            return entry.text();
+        }
         return VARIABLE.matcher(entry.text()).replaceAll(variable -> {
             String value = variable.group(1).isEmpty()
                     ? environment.get(variable.group(2))

@@ -3,15 +3,22 @@ package io.sluice.server.config;
 import static com.google.common.base.Preconditions.checkArgument;
 import static java.util.Objects.requireNonNullElse;
 
+import io.sluice.api.ErrorCode;
+import io.sluice.api.SluiceException;
+import io.sluice.api.Source;
 import io.sluice.auth.AuthSettings;
 import io.sluice.auth.Watched;
 import io.sluice.auth.tls.ServerTls;
+import io.sluice.engine.AccessPolicy;
 import io.sluice.engine.Catalog;
+import io.sluice.engine.DefinitionStorage;
+import io.sluice.engine.definition.FileStore;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.LinkedHashMap;
 import java.util.Map;
+import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -20,25 +27,35 @@ import org.jspecify.annotations.Nullable;
  * @param defaultSchema null for the first schema
  * @param schemas in the order of the file
  * @param auth null where nobody logs in, and everyone may do everything
+ * @param definitions null to keep what SQL defines in the data directory
  */
 public record Configuration(
         ServerSettings server,
         EngineSettings engine,
         @Nullable String defaultSchema,
         Map<String, SchemaSettings<?>> schemas,
-        @Nullable AuthSettings auth) {
+        @Nullable AuthSettings auth,
+        @Nullable DefinitionSettings definitions) {
+    private static final Path DATA_DIRECTORY = Path.of("data");
+
     public Configuration(
             @Nullable ServerSettings server,
             @Nullable EngineSettings engine,
             @Nullable String defaultSchema,
             @Nullable Map<String, SchemaSettings<?>> schemas,
-            @Nullable AuthSettings auth) {
+            @Nullable AuthSettings auth,
+            @Nullable DefinitionSettings definitions) {
+        this.definitions = definitions;
         this.auth = auth;
         this.server = requireNonNullElse(server, ServerSettings.DEFAULT);
         this.engine = requireNonNullElse(engine, EngineSettings.DEFAULT);
         Mounts mounts = Mounts.of(requireNonNullElse(schemas, Map.of()), defaultSchema);
         this.defaultSchema = mounts.defaultSchema();
         this.schemas = mounts.schemas();
+        checkArgument(
+                definitions == null || this.schemas.containsKey(definitions.schema()),
+                "definitions.schema must be one of the schemas: %s",
+                String.join(", ", this.schemas.keySet()));
         checkArgument(
                 auth == null || auth.clientCertificates() == null || this.server.tls() != null,
                 "auth.client-certificates needs server.tls, because the gateway sees a certificate only in its own handshake");
@@ -71,7 +88,9 @@ public record Configuration(
             throw auth.error(
                     "the section is empty, which would let everyone in. Indent its keys under it, or remove it.");
         }
-        return new Binder(file.toAbsolutePath().resolveSibling(""), environment).bind(root, Configuration.class);
+        Path directory = file.toAbsolutePath().resolveSibling("");
+        Configuration read = new Binder(directory, environment).bind(root, Configuration.class);
+        return read.server.dataDir() == null ? read.withDataDir(directory.resolve(DATA_DIRECTORY)) : read;
     }
 
     /** The schemas {@code kafka}, {@code hbase}, {@code files} and a model's, each only if it is given. */
@@ -117,10 +136,29 @@ public record Configuration(
     }
 
     public Configuration withPostgresPort(String port) {
-        return new Configuration(server.withPostgresPort(port), engine, defaultSchema, schemas, auth);
+        return new Configuration(server.withPostgresPort(port), engine, defaultSchema, schemas, auth, definitions);
+    }
+
+    public Configuration withDataDir(Path directory) {
+        return new Configuration(server.withDataDir(directory), engine, defaultSchema, schemas, auth, definitions);
+    }
+
+    /** Where what SQL defines is kept, given the sources of {@link #schemas}. */
+    public DefinitionStorage definitionStorage(Map<String, Source> sources) {
+        if (definitions == null) {
+            return new DefinitionStorage(
+                    new FileStore(requireNonNullElse(server.dataDir(), DATA_DIRECTORY)), null, Binder::ofStatement);
+        }
+        return new DefinitionStorage(
+                Objects.requireNonNull(sources.get(definitions.schema()))
+                        .definitionStore(definitions.topic())
+                        .orElseThrow(() -> new SluiceException(
+                                ErrorCode.INVALID_CONFIGURATION, "definitions.schema must be a Kafka schema")),
+                new AccessPolicy.Name(definitions.schema(), definitions.topic()),
+                Binder::ofStatement);
     }
 
     public Configuration withPort(int port) {
-        return new Configuration(server.withPort(port), engine, defaultSchema, schemas, auth);
+        return new Configuration(server.withPort(port), engine, defaultSchema, schemas, auth, definitions);
     }
 }

@@ -9,6 +9,7 @@ import io.sluice.auth.tls.TlsSettings;
 import io.sluice.server.session.Limits;
 import java.net.InetAddress;
 import java.net.UnknownHostException;
+import java.nio.file.Path;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
@@ -21,6 +22,7 @@ import org.jspecify.annotations.Nullable;
  * @param port 0 for any free port
  * @param postgresPort a number or {@code off}, or null for the default
  * @param proxyProvides what the operator says that a proxy in front of the gateway does
+ * @param dataDir null for {@code data} in the working directory
  */
 public record ServerSettings(
         String host,
@@ -29,7 +31,8 @@ public record ServerSettings(
         Duration sessionTimeout,
         Duration cursorTimeout,
         @Nullable TlsSettings tls,
-        List<Protection> proxyProvides) {
+        List<Protection> proxyProvides,
+        @Nullable Path dataDir) {
     public static final int DEFAULT_PORT = 8765;
     public static final int DEFAULT_POSTGRES_PORT = 5439;
     public static final ServerSettings DEFAULT = new ServerSettings(null, null, null, null);
@@ -47,7 +50,9 @@ public record ServerSettings(
             @Nullable Duration sessionTimeout,
             @Nullable Duration cursorTimeout,
             @Nullable TlsSettings tls,
-            @Nullable List<Protection> proxyProvides) {
+            @Nullable List<Protection> proxyProvides,
+            @Nullable Path dataDir) {
+        this.dataDir = dataDir;
         this.host = requireNonNullElse(host, "127.0.0.1");
         this.port = requireNonNullElse(port, DEFAULT_PORT);
         this.sessionTimeout = requireNonNullElse(sessionTimeout, Limits.DEFAULT.sessionTimeout());
@@ -70,15 +75,21 @@ public record ServerSettings(
             @Nullable Integer port,
             @Nullable Duration sessionTimeout,
             @Nullable Duration cursorTimeout) {
-        this(host, port, null, sessionTimeout, cursorTimeout, null, null);
+        this(host, port, null, sessionTimeout, cursorTimeout, null, null, null);
     }
 
     public ServerSettings withPort(int newPort) {
-        return new ServerSettings(host, newPort, postgresPort, sessionTimeout, cursorTimeout, tls, proxyProvides);
+        return new ServerSettings(
+                host, newPort, postgresPort, sessionTimeout, cursorTimeout, tls, proxyProvides, dataDir);
     }
 
     public ServerSettings withPostgresPort(String newPort) {
-        return new ServerSettings(host, port, newPort, sessionTimeout, cursorTimeout, tls, proxyProvides);
+        return new ServerSettings(host, port, newPort, sessionTimeout, cursorTimeout, tls, proxyProvides, dataDir);
+    }
+
+    ServerSettings withDataDir(Path directory) {
+        return new ServerSettings(
+                host, port, postgresPort, sessionTimeout, cursorTimeout, tls, proxyProvides, directory);
     }
 
     /** None if it is off. Whoever asks for any free HTTP port has no use for a fixed second one. */

@@ -117,6 +117,8 @@ public class ConfigurationTest {
                       literal: $${SECRET} ${file:/keys:a}
                 """);
         assertThat(configuration.server())
+                .usingRecursiveComparison()
+                .ignoringFields("dataDir")
                 .isEqualTo(new ServerSettings("127.0.0.1", 9000, Duration.ofHours(24), Duration.ofSeconds(30)));
         assertThat(configuration.schemas().keySet()).containsExactly("second", "first");
         assertThat(configuration.schemas().get("first").settings())
@@ -134,6 +136,8 @@ public class ConfigurationTest {
     @Test
     void anEmptyFileGivesTheDefaults() throws IOException {
         assertThat(read("").server())
+                .usingRecursiveComparison()
+                .ignoringFields("dataDir")
                 .isEqualTo(new ServerSettings("127.0.0.1", 8765, Duration.ofHours(24), Duration.ofMinutes(10)));
     }
 
