@@ -28,7 +28,7 @@ public interface Format {
 
     /**
      * The format whose {@link #encoder encoders} one statement uses. It has settled which of a registry's schemas to
-     * write, and how to write what the columns leave open.
+     * write, and how to write what the columns leave open. It is not for reading.
      */
     default Format forWriting(Destination destination) {
         return this;

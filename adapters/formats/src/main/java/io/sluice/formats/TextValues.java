@@ -8,6 +8,7 @@ import io.sluice.api.batch.LongVector;
 import io.sluice.api.batch.VectorBuilder;
 import io.sluice.api.type.DataType;
 import java.time.DateTimeException;
+import java.time.Instant;
 import java.time.LocalDate;
 import java.time.LocalTime;
 import java.time.OffsetDateTime;
@@ -48,6 +49,11 @@ public final class TextValues {
             }
         }
         return Utf8.isWellFormed(bytes);
+    }
+
+    /** Keeps every digit. Throws {@link DateTimeException} unless the text is a date or a timestamp. */
+    public static Instant instantOf(String text) {
+        return OffsetDateTime.parse(text.replace(' ', 'T'), TIMESTAMP).toInstant();
     }
 
     /** Appends the value if the text is one of the builder's type. Otherwise appends nothing and returns false. */
@@ -99,10 +105,7 @@ public final class TextValues {
                 longs.append(day);
             }
             case TIME -> longs.append(LocalTime.parse(text).getLong(ChronoField.MILLI_OF_DAY));
-            case TIMESTAMP ->
-                longs.append(OffsetDateTime.parse(text.replace(' ', 'T'), TIMESTAMP)
-                        .toInstant()
-                        .toEpochMilli());
+            case TIMESTAMP -> longs.append(instantOf(text).toEpochMilli());
             default -> {
                 boolean truth = text.equalsIgnoreCase("true");
                 if (!truth && !text.equalsIgnoreCase("false")) {

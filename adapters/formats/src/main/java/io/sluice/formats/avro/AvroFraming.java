@@ -1,9 +1,13 @@
 package io.sluice.formats.avro;
 
+import io.sluice.api.type.Binary;
+import io.sluice.formats.Output;
 import io.sluice.formats.schema.Framing;
 import io.sluice.formats.schema.Input;
+import io.sluice.formats.schema.Target;
 import io.sluice.formats.schema.WriterSchema;
 import java.util.ArrayDeque;
+import java.util.ArrayList;
 import java.util.Collection;
 import java.util.Deque;
 import java.util.HashMap;
@@ -66,5 +70,21 @@ public final class AvroFraming implements Framing {
     @Override
     public List<WriterSchema> known() {
         return branches;
+    }
+
+    @Override
+    public List<Target> targets(List<WriterSchema> seen) {
+        List<Target> targets = new ArrayList<>();
+        for (int index = 0; index < branches.size(); index++) {
+            AvroSchema branch = (AvroSchema) branches.get(index);
+            Output header = new Output();
+            if (isUnion) {
+                header.zigzag(index);
+            }
+            if (!branch.isNull()) {
+                targets.add(new Target(branch.typeName(), new Binary(header.copy()), () -> branch));
+            }
+        }
+        return targets;
     }
 }

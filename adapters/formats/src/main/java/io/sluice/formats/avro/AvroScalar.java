@@ -22,7 +22,7 @@ final class AvroScalar {
     private static final int UUID_BYTES = 16;
     private static final int DURATION_BYTES = 12;
 
-    private enum Encoding {
+    enum Encoding {
         BOOLEAN,
         INT,
         LONG,
@@ -39,7 +39,7 @@ final class AvroScalar {
 
     final Scalar meaning;
 
-    private final Encoding encoding;
+    final Encoding encoding;
     private final int size;
     private final byte[][] symbols;
 

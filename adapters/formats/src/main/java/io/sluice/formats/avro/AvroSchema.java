@@ -9,9 +9,11 @@ import io.sluice.formats.schema.BadData;
 import io.sluice.formats.schema.ChangeEvents;
 import io.sluice.formats.schema.Input;
 import io.sluice.formats.schema.Misfits;
+import io.sluice.formats.schema.RecordWriter;
 import io.sluice.formats.schema.Typing;
 import io.sluice.formats.schema.WriterSchema;
 import java.util.List;
+import java.util.Objects;
 import java.util.stream.IntStream;
 import org.apache.avro.Schema;
 import org.jspecify.annotations.Nullable;
@@ -143,6 +145,17 @@ final class AvroSchema implements WriterSchema {
                 return Fault.ofRecord(builders, row, "it is not Avro of its schema (" + bad.reason() + ")");
             }
         };
+    }
+
+    boolean isNull() {
+        return root.getType() == Schema.Type.NULL;
+    }
+
+    @Override
+    public RecordWriter writer(List<WriterSchema> all) {
+        Schema record = Objects.requireNonNull(rowType());
+        AvroWriter writer = new AvroWriter(new AvroVersions(id(), all));
+        return (row, out) -> writer.record(record, row, out);
     }
 
     private Rows rows(AvroPlanner planner, List<Column> wanted) {

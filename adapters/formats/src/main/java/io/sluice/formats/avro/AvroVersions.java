@@ -62,13 +62,16 @@ final class AvroVersions {
             Schema other = version.record(record.getFullName());
             Schema.Field field = other == null ? null : other.getField(name);
             if (field != null) {
-                return field.hasDefaultValue() ? encode(field) : null;
+                return defaultOf(field);
             }
         }
         return null;
     }
 
-    private static @Nullable Default encode(Schema.Field field) {
+    static @Nullable Default defaultOf(Schema.Field field) {
+        if (!field.hasDefaultValue()) {
+            return null;
+        }
         ByteArrayOutputStream bytes = new ByteArrayOutputStream();
         try {
             new GenericDatumWriter<>(field.schema())

@@ -10,9 +10,12 @@ import io.sluice.formats.json.JsonFormat;
 import io.sluice.formats.schema.BadData;
 import io.sluice.formats.schema.Framing;
 import io.sluice.formats.schema.Input;
+import io.sluice.formats.schema.JsonTrees;
+import io.sluice.formats.schema.Target;
 import io.sluice.formats.schema.WriterSchema;
 import java.io.IOException;
 import java.util.Arrays;
+import java.util.List;
 import java.util.concurrent.atomic.AtomicInteger;
 import org.jspecify.annotations.Nullable;
 
@@ -69,7 +72,7 @@ public final class ConnectFraming implements Framing {
                 byte[] record = Arrays.copyOfRange(input.data, start, input.end);
                 Parts parts = split(record);
                 WriterSchema schema = schemas.get(
-                        parts.schema, text -> new ConnectSchema(ids.incrementAndGet(), typeOf(text.bytes())));
+                        parts.schema, text -> new ConnectSchema(ids.incrementAndGet(), typeOf(text.bytes()), text));
                 last = parts.endsInPayload ? schema : null;
                 prefix = Arrays.copyOf(record, parts.payloadStart);
                 input.position = start + parts.payloadStart;
@@ -77,6 +80,13 @@ public final class ConnectFraming implements Framing {
                 return schema;
             }
         };
+    }
+
+    @Override
+    public List<Target> targets(List<WriterSchema> seen) {
+        return seen.stream()
+                .flatMap(schema -> ((ConnectSchema) schema).target().stream())
+                .toList();
     }
 
     private static @Nullable ConnectType typeOf(byte[] schema) {
@@ -88,7 +98,7 @@ public final class ConnectFraming implements Framing {
         if (Arrays.equals(record, NULL)) {
             return new Parts(new Binary(NULL), 0, record.length, false);
         }
-        try (JsonParser parser = ConnectValues.JSON.createParser(record)) {
+        try (JsonParser parser = JsonTrees.JSON.createParser(record)) {
             byte[] schema = null;
             int payloadStart = -1;
             int payloadEnd = -1;

@@ -2,6 +2,7 @@ package io.sluice.formats.connect;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import io.sluice.api.Column;
+import io.sluice.api.type.Binary;
 import io.sluice.api.type.DataType;
 import io.sluice.formats.Decoder;
 import io.sluice.formats.Fault;
@@ -9,11 +10,15 @@ import io.sluice.formats.Format;
 import io.sluice.formats.json.DebeziumJsonFormat;
 import io.sluice.formats.json.JsonFormat;
 import io.sluice.formats.schema.BadData;
+import io.sluice.formats.schema.JsonTrees;
 import io.sluice.formats.schema.Misfits;
+import io.sluice.formats.schema.RecordWriter;
+import io.sluice.formats.schema.Target;
 import io.sluice.formats.schema.Typing;
 import io.sluice.formats.schema.WriterSchema;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
 /** The schema that a record carries, which reads its payload. With no schema, the payload must be null. */
@@ -23,7 +28,10 @@ final class ConnectSchema implements WriterSchema {
     private final boolean isRecord;
     private final Map<String, ConnectType> fields;
 
-    ConnectSchema(int id, @Nullable ConnectType root) {
+    private final Binary text;
+
+    ConnectSchema(int id, @Nullable ConnectType root, Binary text) {
+        this.text = text;
         this.id = id;
         this.root = root;
         this.isRecord = root != null && root.isStruct();
@@ -79,9 +87,26 @@ final class ConnectSchema implements WriterSchema {
         };
     }
 
+    Optional<Target> target() {
+        return root == null
+                ? Optional.empty()
+                : Optional.of(new Target(
+                        typeName(), Binary.ofText("{\"schema\":" + text.asText() + ",\"payload\":"), () -> this));
+    }
+
+    @Override
+    public RecordWriter writer(List<WriterSchema> versions) {
+        ConnectWriter writer = new ConnectWriter();
+        return (row, out) -> {
+            JsonNode struct = writer.struct(fields, row);
+            out.put(JsonTrees.bytesOf(isRecord ? struct : struct.path(VALUE)));
+            out.put('}');
+        };
+    }
+
     @Override
     public WriterSchema changes() {
-        return new Changes(typeName(), new ConnectSchema(id, fields.get("after")));
+        return new Changes(typeName(), new ConnectSchema(id, fields.get("after"), text));
     }
 
     /** Debezium gives {@code before} the schema of {@code after}. */

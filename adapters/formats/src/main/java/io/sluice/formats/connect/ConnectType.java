@@ -1,6 +1,7 @@
 package io.sluice.formats.connect;
 
 import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.node.NullNode;
 import io.sluice.api.type.DataType;
 import io.sluice.formats.schema.BadData;
 import io.sluice.formats.schema.ConnectTypes;
@@ -17,8 +18,15 @@ import org.jspecify.annotations.Nullable;
  * @param storage Connect's name of the type, such as {@code int64} or {@code struct}
  * @param meaning null for a type that holds others
  * @param parts a struct's fields, or those of an ARRAY or MAP under the names that {@link DataType} gives them
+ * @param fallback the default, or JSON's null
  */
-record ConnectType(String storage, String name, @Nullable Scalar meaning, Map<String, ConnectType> parts) {
+record ConnectType(
+        String storage,
+        String name,
+        @Nullable Scalar meaning,
+        Map<String, ConnectType> parts,
+        boolean isOptional,
+        JsonNode fallback) {
     static ConnectType of(JsonNode schema) {
         String storage = schema.path("type").asText();
         String name = schema.path("name").asText();
@@ -53,7 +61,13 @@ record ConnectType(String storage, String name, @Nullable Scalar meaning, Map<St
                     }
                     default -> throw new BadData("its Connect schema has an unknown type");
                 };
-        return new ConnectType(storage, name, meaning, parts);
+        return new ConnectType(
+                storage,
+                name,
+                meaning,
+                parts,
+                schema.path("optional").asBoolean(),
+                schema.has("default") ? schema.path("default") : NullNode.getInstance());
     }
 
     private static Scalar logical(JsonNode schema, Storage storage, Scalar plain) {

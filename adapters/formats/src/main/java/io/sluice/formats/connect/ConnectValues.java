@@ -1,12 +1,6 @@
 package io.sluice.formats.connect;
 
-import com.fasterxml.jackson.core.JsonFactory;
-import com.fasterxml.jackson.core.StreamReadConstraints;
-import com.fasterxml.jackson.databind.DeserializationFeature;
 import com.fasterxml.jackson.databind.JsonNode;
-import com.fasterxml.jackson.databind.ObjectMapper;
-import com.fasterxml.jackson.databind.cfg.JsonNodeFeature;
-import com.fasterxml.jackson.databind.json.JsonMapper;
 import com.fasterxml.jackson.databind.node.TextNode;
 import io.sluice.api.batch.BytesVector;
 import io.sluice.api.batch.ListVector;
@@ -15,7 +9,7 @@ import io.sluice.api.batch.VectorBuilder;
 import io.sluice.api.type.DataType;
 import io.sluice.formats.schema.BadData;
 import io.sluice.formats.schema.ColumnSink;
-import io.sluice.formats.schema.Input;
+import io.sluice.formats.schema.JsonTrees;
 import io.sluice.formats.schema.Scalar;
 import io.sluice.formats.schema.ValueSink;
 import java.io.IOException;
@@ -33,14 +27,6 @@ final class ConnectValues {
     }
 
     static final String NOT_JSON = "it is not valid JSON";
-    static final ObjectMapper JSON = JsonMapper.builder(JsonFactory.builder()
-                    .streamReadConstraints(StreamReadConstraints.builder()
-                            .maxNestingDepth(Input.MAX_DEPTH)
-                            .build())
-                    .build())
-            .enable(DeserializationFeature.USE_BIG_DECIMAL_FOR_FLOATS, DeserializationFeature.FAIL_ON_TRAILING_TOKENS)
-            .disable(JsonNodeFeature.STRIP_TRAILING_BIGDECIMAL_ZEROES)
-            .build();
 
     private static final List<String> NOT_FINITE = List.of("NaN", "Infinity", "-Infinity");
 
@@ -48,7 +34,7 @@ final class ConnectValues {
 
     static JsonNode parse(byte[] data, int start, int end) {
         try {
-            return JSON.readTree(data, start, end - start);
+            return JsonTrees.JSON.readTree(data, start, end - start);
         } catch (IOException | NumberFormatException malformed) {
             throw new BadData(NOT_JSON);
         }

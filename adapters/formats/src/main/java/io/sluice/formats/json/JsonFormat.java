@@ -8,6 +8,7 @@ import io.sluice.formats.Encoder;
 import io.sluice.formats.Format;
 import io.sluice.formats.schema.Typing;
 import java.util.List;
+import java.util.function.BiFunction;
 import org.jspecify.annotations.Nullable;
 
 /** Records that are one JSON object each, whose members are the columns. */
@@ -19,27 +20,29 @@ public final class JsonFormat implements Format {
     private final @Nullable JsonInference inference;
 
     private final @Nullable Habits habits;
-
-    private JsonFormat(List<Column> columns, boolean complete, @Nullable JsonInference inference) {
-        this(columns, complete, inference, null);
-    }
+    private final @Nullable BiFunction<Format, Destination, Format> writing;
 
     private JsonFormat(
-            List<Column> columns, boolean complete, @Nullable JsonInference inference, @Nullable Habits habits) {
-        this.habits = habits;
+            List<Column> columns,
+            boolean complete,
+            @Nullable JsonInference inference,
+            @Nullable Habits habits,
+            @Nullable BiFunction<Format, Destination, Format> writing) {
         this.columns = List.copyOf(columns);
         this.complete = complete;
         this.inference = inference;
+        this.habits = habits;
+        this.writing = writing;
     }
 
     /** A format with no columns until it {@link #learn learns} them. */
     public static JsonFormat inferred() {
-        return new JsonFormat(List.of(), true, new JsonInference());
+        return new JsonFormat(List.of(), true, new JsonInference(), null, null);
     }
 
     /** A format with exactly these columns, which also reads numbers, booleans, times and bytes from strings. */
     public static JsonFormat declared(List<Column> columns) {
-        return new JsonFormat(columns, true, null);
+        return new JsonFormat(columns, true, null, null, null);
     }
 
     /** Whether the bytes are one valid JSON object. */
@@ -83,18 +86,27 @@ public final class JsonFormat implements Format {
             List<Column> learned = inference.columns();
             return learned.equals(columns) && inference.isComplete() == complete
                     ? this
-                    : new JsonFormat(learned, inference.isComplete(), inference);
+                    : new JsonFormat(learned, inference.isComplete(), inference, null, writing);
         }
     }
 
+    /** The same, but {@link #forWriting} gives what the function makes of the plain format. */
+    public JsonFormat writtenAs(BiFunction<Format, Destination, Format> function) {
+        return new JsonFormat(columns, complete, inference, null, function);
+    }
+
     @Override
-    public JsonFormat forWriting(Destination destination) {
+    public Format forWriting(Destination destination) {
+        if (writing != null) {
+            return writing.apply(new JsonFormat(columns, complete, inference, null, null), destination);
+        }
         DataType row = DataType.row(Typing.fieldsOf(columns));
         return new JsonFormat(
                 columns,
                 complete,
                 inference,
-                Habits.of(row, destination.samples().get()));
+                Habits.of(row, destination.samples().get()),
+                null);
     }
 
     @Override

@@ -11,6 +11,7 @@ import com.squareup.wire.schema.internal.parser.FieldElement;
 import com.squareup.wire.schema.internal.parser.GroupElement;
 import com.squareup.wire.schema.internal.parser.MessageElement;
 import com.squareup.wire.schema.internal.parser.OneOfElement;
+import io.sluice.formats.protobuf.ProtoField.Presence;
 import io.sluice.formats.schema.ConnectTypes;
 import io.sluice.formats.schema.Scalar;
 import io.sluice.formats.schema.ValueSink;
@@ -106,13 +107,15 @@ final class Linker {
                 message(inner, group.getFields(), List.of(), List.of()),
                 Map.of(),
                 null,
-                ValueSink::none);
+                ValueSink::none,
+                new ProtoField.Rules(Presence.of(group.getLabel()), false, false));
     }
 
     private ProtoField field(Scope scope, FieldElement field, int slot, int oneOf) {
         Primitive primitive = PRIMITIVES.get(field.getType());
         boolean isMap = field.getType().startsWith("map<");
         ProtoMessage message = null;
+        boolean isOpen = false;
         Map<Integer, byte[]> symbols = new HashMap<>();
         if (isMap) {
             message = entry(scope, field);
@@ -120,6 +123,7 @@ final class Linker {
             ProtoFiles.Declared type = files.resolve(scope.name, field.getType());
             if (type.element() instanceof EnumElement names) {
                 primitive = Primitive.ENUM;
+                isOpen = scope.isProto3 && type.isProto3();
                 names.getConstants()
                         .forEach(constant -> symbols.putIfAbsent(
                                 constant.getTag(), constant.getName().getBytes(UTF_8)));
@@ -144,7 +148,26 @@ final class Linker {
                         ? zero(kind, symbols)
                         : field.getDefaultValue() == null || oneOf >= 0
                                 ? ValueSink::none
-                                : constant(kind, field.getDefaultValue()));
+                                : constant(kind, field.getDefaultValue()),
+                new ProtoField.Rules(
+                        isMap || (!hasPresence && message == null) ? Presence.NONE : presenceOf(field, oneOf),
+                        kind.wireType != FieldIndex.DELIMITED && isPacked(scope, field),
+                        isOpen));
+    }
+
+    private static Presence presenceOf(FieldElement field, int oneOf) {
+        Presence presence = Presence.of(field.getLabel());
+        return presence == Presence.OPTIONAL && field.getDefaultValue() != null && oneOf < 0
+                ? Presence.DEFAULTED
+                : presence;
+    }
+
+    private static boolean isPacked(Scope scope, FieldElement field) {
+        return field.getOptions().stream()
+                .filter(option -> option.getName().equals("packed"))
+                .map(option -> "true".equals(option.getValue()))
+                .findFirst()
+                .orElse(scope.isProto3);
     }
 
     private ProtoMessage entry(Scope scope, FieldElement map) {

@@ -1,5 +1,6 @@
 package io.sluice.formats.protobuf;
 
+import com.squareup.wire.schema.Field.Label;
 import io.sluice.formats.schema.Scalar;
 import io.sluice.formats.schema.ValueSink;
 import java.util.Map;
@@ -25,7 +26,28 @@ record ProtoField(
         @Nullable ProtoMessage message,
         Map<Integer, byte[]> symbols,
         @Nullable Scalar meaning,
-        Consumer<ValueSink> unset) {
+        Consumer<ValueSink> unset,
+        Rules rules) {
+    enum Presence {
+        /** Leaving it out means zero or empty. */
+        NONE,
+        OPTIONAL,
+        /** Leaving it out means the default that the schema states. */
+        DEFAULTED,
+        REQUIRED;
+
+        static Presence of(@Nullable Label label) {
+            return label == Label.REPEATED ? NONE : label == Label.REQUIRED ? REQUIRED : OPTIONAL;
+        }
+    }
+
+    /**
+     * What only a writer must know.
+     *
+     * @param isOpen whether an enum can hold numbers that it does not name
+     */
+    record Rules(Presence presence, boolean isPacked, boolean isOpen) {}
+
     boolean isMap() {
         return isRepeated && message != null && message.isMapEntry;
     }

@@ -4,10 +4,14 @@ import com.squareup.wire.schema.internal.parser.MessageElement;
 import com.squareup.wire.schema.internal.parser.TypeElement;
 import io.sluice.api.ErrorCode;
 import io.sluice.api.SluiceException;
+import io.sluice.api.type.Binary;
+import io.sluice.formats.Output;
 import io.sluice.formats.schema.BadData;
 import io.sluice.formats.schema.Framing;
 import io.sluice.formats.schema.Input;
+import io.sluice.formats.schema.Target;
 import io.sluice.formats.schema.WriterSchema;
+import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Objects;
@@ -41,6 +45,27 @@ public final class ProtobufFraming implements Framing {
             node = pick(node.nested, input.zigzag());
         }
         return node.schema();
+    }
+
+    @Override
+    public List<Target> targets(List<WriterSchema> seen) {
+        List<Target> targets = new ArrayList<>();
+        addTargets(messages, List.of(), targets);
+        return targets;
+    }
+
+    private static void addTargets(Node[] nodes, List<Integer> outer, List<Target> targets) {
+        for (int index = 0; index < nodes.length; index++) {
+            List<Integer> indexes = new ArrayList<>(outer);
+            indexes.add(index);
+            Output header = new Output();
+            if (!indexes.equals(List.of(0))) {
+                header.zigzag(indexes.size());
+            }
+            indexes.forEach(header::zigzag);
+            targets.add(new Target(nodes[index].name, new Binary(header.copy()), nodes[index]::schema));
+            addTargets(nodes[index].nested, indexes, targets);
+        }
     }
 
     /** Records that are all one message with nothing before it. With no name, the file must leave no choice. */

@@ -9,6 +9,7 @@ import io.sluice.formats.schema.BadData;
 import io.sluice.formats.schema.ChangeEvents;
 import io.sluice.formats.schema.Input;
 import io.sluice.formats.schema.Misfits;
+import io.sluice.formats.schema.RecordWriter;
 import io.sluice.formats.schema.Typing;
 import io.sluice.formats.schema.WriterSchema;
 import java.util.List;
@@ -115,6 +116,12 @@ final class ProtobufSchema implements WriterSchema {
             };
         }
         return new MessageDecoder(message, wanted, new ProtobufVersions(id, all), declared);
+    }
+
+    @Override
+    public RecordWriter writer(List<WriterSchema> all) {
+        ProtobufWriter writer = new ProtobufWriter(new ProtobufVersions(id, all));
+        return (row, out) -> writer.message(root, row, out);
     }
 
     private final class MessageDecoder implements Decoder {

@@ -21,10 +21,10 @@ final class WellKnown {
     static final String VALUE = "google.protobuf.Value";
     static final Set<String> JSON = Set.of(STRUCT, LIST, VALUE);
 
-    private static final String TIMESTAMP = "google.protobuf.Timestamp";
-    private static final String DURATION = "google.protobuf.Duration";
-    private static final String DATE = "google.type.Date";
-    private static final String TIME = "google.type.TimeOfDay";
+    static final String TIMESTAMP = "google.protobuf.Timestamp";
+    static final String DURATION = "google.protobuf.Duration";
+    static final String DATE = "google.type.Date";
+    static final String TIME = "google.type.TimeOfDay";
     private static final long NANOS_OF_A_SECOND = 1_000_000_000;
 
     private WellKnown() {}

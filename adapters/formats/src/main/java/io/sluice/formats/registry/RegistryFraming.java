@@ -6,8 +6,11 @@ import io.sluice.api.SluiceException;
 import io.sluice.formats.schema.BadData;
 import io.sluice.formats.schema.Framing;
 import io.sluice.formats.schema.Input;
+import io.sluice.formats.schema.Target;
 import io.sluice.formats.schema.WriterSchema;
 import java.util.HashSet;
+import java.util.List;
+import java.util.Objects;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
@@ -39,6 +42,24 @@ public record RegistryFraming(SchemaRegistry registry) implements Framing {
     @Override
     public Framing forOneThread() {
         return new Selector(registry);
+    }
+
+    @Override
+    public Framing forWriting(String subject) {
+        SchemaRegistry.Registered latest = registry.latest(subject, Detection.Encoding.BINARY);
+        return new Framing() {
+            @Override
+            public WriterSchema select(Input input) {
+                return RegistryFraming.this.select(input);
+            }
+
+            @Override
+            public List<Target> targets(List<WriterSchema> seen) {
+                return Objects.requireNonNull(latest.framing()).targets(seen).stream()
+                        .map(target -> target.after(latest.header()))
+                        .toList();
+            }
+        };
     }
 
     private static final class Selector implements Framing {

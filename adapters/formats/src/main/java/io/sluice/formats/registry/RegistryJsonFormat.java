@@ -5,8 +5,10 @@ import static io.sluice.formats.registry.RegistryFraming.HEADER_BYTES;
 import io.sluice.api.Column;
 import io.sluice.api.batch.VectorBuilder;
 import io.sluice.formats.Decoder;
+import io.sluice.formats.Destination;
 import io.sluice.formats.Fault;
 import io.sluice.formats.Format;
+import io.sluice.formats.json.DebeziumJsonFormat;
 import io.sluice.formats.schema.Misfits;
 import java.util.Arrays;
 import java.util.List;
@@ -40,9 +42,7 @@ public record RegistryJsonFormat(SchemaRegistry registry, Format json) implement
                 .sorted()
                 .flatMap(id -> registry.find(id).stream())
                 .flatMap(schema -> schema.examples().stream());
-        Stream<byte[]> payloads =
-                framed.stream().map(record -> Arrays.copyOfRange(record, HEADER_BYTES, record.length));
-        Format wider = json.learn(Stream.concat(examples, payloads).toList());
+        Format wider = json.learn(Stream.concat(examples, payloadsOf(framed)).toList());
         return wider == json ? this : new RegistryJsonFormat(registry, wider);
     }
 
@@ -54,6 +54,25 @@ public record RegistryJsonFormat(SchemaRegistry registry, Format json) implement
     @Override
     public Decoder wholeDecoder() {
         return framed(json.wholeDecoder());
+    }
+
+    @Override
+    public Format forWriting(Destination destination) {
+        if (json instanceof DebeziumJsonFormat) {
+            return json;
+        }
+        SchemaRegistry.Registered latest = registry.latest(destination.subject(), Detection.Encoding.JSON);
+        Destination payloads = new Destination(
+                destination.subject(),
+                () -> payloadsOf(destination.samples().get()).toList());
+        return CheckedJsonFormat.of(
+                json, payloads, latest.examples(), latest.rules().get(), latest.header());
+    }
+
+    private static Stream<byte[]> payloadsOf(List<byte[]> records) {
+        return records.stream()
+                .filter(RegistryFraming::isFramed)
+                .map(record -> Arrays.copyOfRange(record, HEADER_BYTES, record.length));
     }
 
     private static Decoder framed(Decoder payloads) {

@@ -52,9 +52,17 @@ public record SchemaFile(
                 case "protobuf", "proto" ->
                     new SchemaFormat(new ProtobufFraming(0, text, this::imported).bare(message), declared, asChanges);
                 case "json" -> {
-                    Format json = declared.isEmpty() ? JsonFormat.inferred() : JsonFormat.declared(declared);
-                    yield (asChanges ? new DebeziumJsonFormat(json) : json)
-                            .learn(JsonExamples.of(text, this::imported));
+                    JsonFormat json = declared.isEmpty() ? JsonFormat.inferred() : JsonFormat.declared(declared);
+                    List<byte[]> examples = JsonExamples.of(text, this::imported);
+                    yield (asChanges
+                                    ? new DebeziumJsonFormat(json)
+                                    : json.writtenAs((plain, destination) -> CheckedJsonFormat.of(
+                                            plain,
+                                            destination,
+                                            examples,
+                                            new JsonSchemaRules(text, this::imported),
+                                            new byte[0])))
+                            .learn(examples);
                 }
                 default -> throw new IllegalArgumentException("set format to avro, protobuf or json");
             };

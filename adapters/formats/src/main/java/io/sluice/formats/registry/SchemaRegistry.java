@@ -5,11 +5,18 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.github.benmanes.caffeine.cache.Cache;
 import com.github.benmanes.caffeine.cache.Caffeine;
+import com.google.common.base.Suppliers;
+import com.google.common.primitives.Bytes;
+import com.google.common.primitives.Ints;
+import io.sluice.api.Column;
 import io.sluice.api.ErrorCode;
 import io.sluice.api.SluiceException;
+import io.sluice.formats.Format;
 import io.sluice.formats.avro.AvroFraming;
+import io.sluice.formats.json.JsonFormat;
 import io.sluice.formats.protobuf.ProtobufFraming;
 import io.sluice.formats.schema.Framing;
+import io.sluice.formats.schema.SchemaFormat;
 import java.net.URLEncoder;
 import java.time.Duration;
 import java.util.HashSet;
@@ -19,6 +26,8 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
+import java.util.function.Function;
+import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /** The schemas of one registry, by id. They never change, so each is fetched once. Safe for many threads. */
@@ -30,8 +39,14 @@ public final class SchemaRegistry {
     /**
      * @param framing null for JSON Schema, whose records need no schema to be read
      * @param examples for JSON Schema, records that have every property
+     * @param rules for JSON Schema, what a record that is written must follow
      */
-    record Registered(@Nullable Framing framing, List<byte[]> examples, int characters) {}
+    record Registered(
+            int id, @Nullable Framing framing, List<byte[]> examples, Supplier<JsonSchemaRules> rules, int characters) {
+        byte[] header() {
+            return Bytes.concat(new byte[1], Ints.toByteArray(id));
+        }
+    }
 
     private final RestClient client;
     private final Cache<Integer, Registered> schemas = Caffeine.newBuilder()
@@ -72,6 +87,51 @@ public final class SchemaRegistry {
         return fetched.map(schema -> schemas.get(id, key -> schema));
     }
 
+    /** The format of a topic that has no records yet, from its subject's latest version if there is one. */
+    public Optional<Format> formatOf(String subject, List<Column> declared) {
+        return findLatest(subject).map(latest -> {
+            if (latest.framing == null) {
+                Format json = declared.isEmpty() ? JsonFormat.inferred() : JsonFormat.declared(declared);
+                return new RegistryJsonFormat(this, json).learn(List.of(latest.header()));
+            }
+            return new SchemaFormat(new RegistryFraming(this), declared, false)
+                    .learn(latest.framing.targets(List.of()).stream()
+                            .limit(1)
+                            .map(target ->
+                                    target.after(latest.header()).header().bytes())
+                            .toList());
+        });
+    }
+
+    /** The subject's latest version as of now, which must be of the kind that the table reads. */
+    Registered latest(String subject, Detection.Encoding encoding) {
+        Registered latest = findLatest(subject)
+                .orElseThrow(
+                        () -> new SluiceException(
+                                ErrorCode.UNKNOWN_OBJECT,
+                                "The schema registry has no version of the subject " + subject
+                                        + ". Sluice writes with its latest version and never registers one, so register the schema there first"));
+        if ((latest.framing == null) != (encoding == Detection.Encoding.JSON)) {
+            throw unusable(
+                    latest.id,
+                    "it is the latest version of " + subject + ", but the table's records have another format");
+        }
+        return latest;
+    }
+
+    private Optional<Registered> findLatest(String subject) {
+        return client.get(versionsOf(subject) + "latest").map(version -> {
+            int id = version.path("id").asInt();
+            missing.invalidate(id);
+            return find(id).orElseThrow(
+                            () -> unusable(id, "it is the latest version of " + subject + ", but is missing"));
+        });
+    }
+
+    private static String versionsOf(String subject) {
+        return "/subjects/" + URLEncoder.encode(subject, UTF_8).replace("+", "%20") + "/versions/";
+    }
+
     private Registered parse(int id, JsonNode answer) {
         Map<String, String> references = new LinkedHashMap<>();
         addReferences(id, answer, references, new HashSet<>());
@@ -80,20 +140,20 @@ public final class SchemaRegistry {
         int size = text.length()
                 + references.values().stream().mapToInt(String::length).sum();
         try {
-            return switch (type) {
-                case "AVRO" ->
-                    new Registered(
-                            new AvroFraming(id, text, new LinkedHashSet<>(references.values())), List.of(), size);
-                case "PROTOBUF" ->
-                    new Registered(
-                            new ProtobufFraming(id, text, name -> Optional.ofNullable(references.get(name))),
-                            List.of(),
-                            size);
-                case "JSON" ->
-                    new Registered(
-                            null, JsonExamples.of(text, name -> Optional.ofNullable(references.get(name))), size);
-                default -> throw new IllegalArgumentException("its type is not Avro, Protobuf or JSON Schema");
-            };
+            Function<String, Optional<String>> referenced = name -> Optional.ofNullable(references.get(name));
+            Framing framing =
+                    switch (type) {
+                        case "AVRO" -> new AvroFraming(id, text, new LinkedHashSet<>(references.values()));
+                        case "PROTOBUF" -> new ProtobufFraming(id, text, referenced);
+                        case "JSON" -> null;
+                        default -> throw new IllegalArgumentException("its type is not Avro, Protobuf or JSON Schema");
+                    };
+            return new Registered(
+                    id,
+                    framing,
+                    framing == null ? JsonExamples.of(text, referenced) : List.of(),
+                    Suppliers.memoize(() -> new JsonSchemaRules(text, referenced)),
+                    size);
         } catch (RuntimeException invalid) {
             throw unusable(id, String.valueOf(invalid.getMessage()));
         } catch (StackOverflowError tooDeep) {
@@ -114,8 +174,7 @@ public final class SchemaRegistry {
                 throw unusable(id, "it has more than " + MAX_REFERENCES + " references");
             }
             // Old records still need a version that has been deleted.
-            JsonNode referenced = client.get("/subjects/%s/versions/%d?deleted=true"
-                            .formatted(URLEncoder.encode(subject, UTF_8).replace("+", "%20"), version))
+            JsonNode referenced = client.get(versionsOf(subject) + version + "?deleted=true")
                     .orElseThrow(() -> unusable(
                             id,
                             "it refers to version %d of the subject %s, which is missing".formatted(version, subject)));

@@ -1,5 +1,6 @@
 package io.sluice.formats.schema;
 
+import io.sluice.api.type.Binary;
 import java.util.List;
 
 /** Finds the schema of each record, from what comes before its fields. Safe for many threads. */
@@ -23,5 +24,17 @@ public interface Framing {
     /** Whether no bytes at all are a record, and not a row of NULLs. */
     default boolean readsEmptyRecords() {
         return false;
+    }
+
+    /** The same for one statement that writes, with the schemas that a registry's subject has now. */
+    default Framing forWriting(String subject) {
+        return this;
+    }
+
+    /** The types that can be written to a table whose records have the seen ones. Of two with one name, the later is newer. */
+    default List<Target> targets(List<WriterSchema> seen) {
+        return known().stream()
+                .map(schema -> new Target(schema.typeName(), new Binary(new byte[0]), () -> schema))
+                .toList();
     }
 }

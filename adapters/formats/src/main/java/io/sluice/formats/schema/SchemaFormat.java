@@ -9,8 +9,11 @@ import io.sluice.api.batch.VectorBuilder;
 import io.sluice.api.type.Binary;
 import io.sluice.api.type.DataType;
 import io.sluice.formats.Decoder;
+import io.sluice.formats.Destination;
+import io.sluice.formats.Encoder;
 import io.sluice.formats.Fault;
 import io.sluice.formats.Format;
+import io.sluice.formats.Refusals;
 import java.util.ArrayList;
 import java.util.Collection;
 import java.util.Comparator;
@@ -102,6 +105,21 @@ public final class SchemaFormat implements Format {
     @Override
     public Decoder wholeDecoder() {
         return new Dispatcher(columns, true);
+    }
+
+    @Override
+    public SchemaFormat forWriting(Destination destination) {
+        return asChanges
+                ? this
+                : new SchemaFormat(framing.forWriting(destination.subject()), declared, false, versions);
+    }
+
+    @Override
+    public Encoder encoder(List<Column> given) {
+        if (asChanges) {
+            throw Refusals.ofChangeEvents();
+        }
+        return new SchemaEncoder(given, typeColumn, framing.targets(versions), versions, !declared.isEmpty());
     }
 
     private WriterSchema view(WriterSchema schema) {

@@ -2,6 +2,7 @@ package io.sluice.formats.schema;
 
 import io.sluice.api.Column;
 import io.sluice.formats.Decoder;
+import io.sluice.formats.Refusals;
 import java.util.List;
 
 /**
@@ -27,6 +28,11 @@ public interface WriterSchema {
 
     /** A wanted column that the schema lacks is NULL, or its default. One of another type is converted. */
     Decoder decoder(List<Column> wanted, List<WriterSchema> versions, boolean declared);
+
+    /** Change events cannot be written. */
+    default RecordWriter writer(List<WriterSchema> versions) {
+        throw Refusals.ofChangeEvents();
+    }
 
     /** The same records, read as Debezium's change events: the fields of the row, and the operation. */
     WriterSchema changes();

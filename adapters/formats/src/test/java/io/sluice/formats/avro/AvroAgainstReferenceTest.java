@@ -1,8 +1,12 @@
 package io.sluice.formats.avro;
 
+import static org.assertj.core.api.Assertions.assertThat;
+
 import io.sluice.api.type.Binary;
+import io.sluice.formats.Encoded;
 import io.sluice.formats.Format;
 import io.sluice.formats.schema.Checks;
+import io.sluice.formats.schema.Framing;
 import io.sluice.formats.schema.SchemaFormat;
 import java.io.ByteArrayOutputStream;
 import java.io.IOException;
@@ -24,7 +28,9 @@ import net.jqwik.api.Property;
 import org.apache.avro.LogicalTypes;
 import org.apache.avro.Schema;
 import org.apache.avro.generic.GenericData;
+import org.apache.avro.generic.GenericDatumReader;
 import org.apache.avro.generic.GenericDatumWriter;
+import org.apache.avro.io.DecoderFactory;
 import org.apache.avro.io.Encoder;
 import org.apache.avro.io.EncoderFactory;
 
@@ -36,6 +42,7 @@ class AvroAgainstReferenceTest {
 
     private final Random random = new Random(0);
     private int names;
+    private long microsStep = 1;
 
     @Property(seed = "7", tries = 400)
     void readsWhatAvroWrites(@ForAll long seed) throws IOException {
@@ -58,6 +65,25 @@ class AvroAgainstReferenceTest {
         Format format = new SchemaFormat(new AvroFraming(1, type.schema.toString(), List.of()), List.of(), false);
         Checks.assertReads(format, records, expected, random);
         Checks.assertSurvivesDamage(format, records.get(0), random);
+    }
+
+    @Property(seed = "8", tries = 300)
+    void avroReadsWhatIsWritten(@ForAll long seed) throws IOException {
+        random.setSeed(seed);
+        // Whole milliseconds, which is all that a TIMESTAMP holds.
+        microsStep = 1000;
+        Type type = record(0);
+        Value value = type.values.get();
+        Framing framing = new AvroFraming(1, type.schema.toString(), List.of());
+        byte[] record = Encoded.assertReadsBack(new SchemaFormat(framing, List.of(), false), (List<?>) value.expected);
+        ByteArrayOutputStream reference = new ByteArrayOutputStream();
+        new GenericDatumWriter<>(type.schema)
+                .write(value.datum, EncoderFactory.get().directBinaryEncoder(reference, null));
+        assertThat(read(type.schema, record)).isEqualTo(read(type.schema, reference.toByteArray()));
+    }
+
+    private static Object read(Schema schema, byte[] record) throws IOException {
+        return new GenericDatumReader<>(schema).read(null, DecoderFactory.get().binaryDecoder(record, null));
     }
 
     private Type type(int depth) {
@@ -99,7 +125,7 @@ class AvroAgainstReferenceTest {
                 });
             case 9 ->
                 new Type(LogicalTypes.timestampMicros().addToSchema(Schema.create(Schema.Type.LONG)), () -> {
-                    long micros = random.nextLong();
+                    long micros = random.nextLong() / microsStep * microsStep;
                     return new Value(micros, Math.floorDiv(micros, 1000));
                 });
             case 10 -> record(depth);

@@ -8,11 +8,13 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import io.sluice.api.Column;
 import io.sluice.formats.Decoded;
+import io.sluice.formats.Encoded;
 import io.sluice.formats.Format;
 import io.sluice.formats.schema.Checks;
 import io.sluice.formats.schema.SchemaFormat;
 import java.math.BigDecimal;
 import java.time.Instant;
+import java.util.Arrays;
 import java.util.Date;
 import java.util.List;
 import java.util.Map;
@@ -63,6 +65,33 @@ class ConnectTest {
 
     private static Struct row(int id, String price) {
         return new Struct(ROW).put("id", id).put("price", new BigDecimal(price));
+    }
+
+    @Test
+    void writesWhatTheConverterWrites() {
+        Schema schema = SchemaBuilder.struct()
+                .field("row", ROW)
+                .field("at", MICROS)
+                .field("unit", SchemaBuilder.string().defaultValue("kg").build())
+                .field("pairs", SchemaBuilder.map(Schema.INT8_SCHEMA, Schema.OPTIONAL_FLOAT32_SCHEMA))
+                .field(
+                        "names",
+                        SchemaBuilder.map(
+                                Schema.STRING_SCHEMA,
+                                SchemaBuilder.array(Schema.BYTES_SCHEMA).build()))
+                .build();
+        byte[] record = write(new Struct(schema)
+                .put("row", row(1, "-2.50"))
+                .put("at", 5000L)
+                .put("pairs", Map.of((byte) 1, 0.1f))
+                .put("names", Map.of("é", List.of(new byte[] {1}))));
+        Format format = format(List.of(), false, record);
+        List<Object> row = Checks.read(format, record).rows().get(0);
+        assertThat(Encoded.assertReadsBack(format, row)).isEqualTo(record);
+        assertThat(Encoded.named(format, "row", row.get(0), "at", 5L, "pairs", row.get(3), "names", row.get(4)))
+                .isEqualTo(record);
+        Encoded.assertRefused(format, "'at': the schema requires a value", "row", null);
+        Encoded.assertRefused(format, "'row.id': the schema does not allow NULL", "row", Arrays.asList(null, null));
     }
 
     @ParameterizedTest

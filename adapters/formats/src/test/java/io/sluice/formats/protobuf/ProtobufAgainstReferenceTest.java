@@ -1,5 +1,7 @@
 package io.sluice.formats.protobuf;
 
+import static org.assertj.core.api.Assertions.assertThat;
+
 import com.google.common.primitives.Bytes;
 import com.google.protobuf.ByteString;
 import com.google.protobuf.DescriptorProtos.DescriptorProto;
@@ -13,6 +15,7 @@ import com.google.protobuf.Descriptors.FileDescriptor;
 import com.google.protobuf.DynamicMessage;
 import com.google.protobuf.Message;
 import io.sluice.api.type.Binary;
+import io.sluice.formats.Encoded;
 import io.sluice.formats.Format;
 import io.sluice.formats.schema.Checks;
 import io.sluice.formats.schema.SchemaFormat;
@@ -42,7 +45,7 @@ class ProtobufAgainstReferenceTest {
     private final Random random = new Random(0);
 
     @Property(seed = "11", tries = 400)
-    void readsWhatProtobufReads(@ForAll long seed) throws Exception {
+    void readsAndWritesAsProtobufDoes(@ForAll long seed) throws Exception {
         random.setSeed(seed);
         String syntax = random.nextBoolean() ? "proto3" : "proto2";
         FileDescriptorProto.Builder file =
@@ -70,6 +73,12 @@ class ProtobufAgainstReferenceTest {
                 new ProtobufFraming(1, text.toString(), name -> Optional.empty()).bare("M2"), List.of(), false);
         Checks.assertReads(format, records, expected, random);
         Checks.assertSurvivesDamage(format, records.get(0), random);
+        for (Object row : expected) {
+            byte[] written = Encoded.assertReadsBack(format, (List<?>) row);
+            DynamicMessage parsed = DynamicMessage.parseFrom(root, written);
+            assertThat(row(parsed)).isEqualTo(row);
+            assertThat(parsed.toByteArray()).isEqualTo(written);
+        }
     }
 
     private void message(DescriptorProto.Builder message, int level, boolean isProto3, StringBuilder text) {
