@@ -170,7 +170,7 @@ class AuditTest {
             assertFails("3F000", () -> run(ana, "USE vault"));
             assertFails("42703", () -> run(ana, "SELECT salary FROM people"));
             assertFails("42704", () -> run(ana, "KILL QUERY '" + id + "'"));
-            assertFails("0A000", () -> run(ana, "DELETE FROM people"));
+            assertFails("42501", () -> run(ana, "DELETE FROM people"));
             assertThat(events("statement", 8, "outcome", "withheld"))
                     .containsExactly(
                             "refused [shop.orders]",

@@ -340,6 +340,20 @@ class WritingClientsTest {
     }
 
     @Test
+    void anOdbcBatchIsAllOrNothingWhenItComesInOneMessage() throws Exception {
+        String tag = world.newTag();
+        assertThat(clients.pyodbc("""
+                cursor = connect("UseServerSidePrepare=0")
+                cursor.fast_executemany = True
+                try:
+                    cursor.executemany("INSERT INTO kafka.log (tag, n) VALUES ('TAG', 10 / ?)", [[1]] * 149 + [[0]])
+                except pyodbc.Error as error:
+                    print(error.args[0])
+                """.replace("TAG", tag))).isEqualTo("22012\n");
+        assertThat(world.logged(tag)).hasSize(100);
+    }
+
+    @Test
     void theShellSaysWhatItWrote() throws Exception {
         Commands.Outcome outcome = Commands.run(
                 Commands.sluice(List.of(), "sql", "--url", world.gateway.jdbcUrl(), "-e", insert(world.newTag(), 1)),

@@ -37,6 +37,9 @@ final class Receipts {
         final CompletableFuture<Supplier<List<ByteBuffer>>> reply = new CompletableFuture<>();
         boolean arrived;
 
+        /** Another write has come since, so the application may have given up on this one and may now mean it anew. */
+        volatile boolean overtaken;
+
         Attempt(HashCode request, String presented) {
             this.request = request;
             this.presented = presented;
@@ -45,6 +48,7 @@ final class Receipts {
 
     private final Map<Integer, Attempt> latest = new HashMap<>();
     private final Map<String, Attempt> byReceipt = new HashMap<>();
+    private @Nullable Attempt newest;
 
     static Receipts of(ClientSession session) {
         return session.attachments().get(Receipts.class, Receipts::new);
@@ -69,7 +73,8 @@ final class Receipts {
             own.reply.complete(attempt(work));
             return own.reply.join().get();
         }
-        if (earlier.reply.isDone() && !(keepsCookies(visitor) && earlier.presented.equals(own.presented))) {
+        boolean isResent = keepsCookies(visitor) && earlier.presented.equals(own.presented) && !earlier.overtaken;
+        if (earlier.reply.isDone() && !isResent) {
             throw new SluiceException(
                     ErrorCode.OUTCOME_UNKNOWN,
                     "This statement has just run the same write, and the gateway cannot tell whether the driver is sending"
@@ -90,6 +95,11 @@ final class Receipts {
             return earlier;
         }
         forget(statement);
+        forget(ROLLBACK);
+        if (newest != null) {
+            newest.overtaken = true;
+        }
+        newest = own;
         latest.put(statement, own);
         byReceipt.put(own.receipt, own);
         return null;
