@@ -148,6 +148,18 @@ class StreamTest {
     }
 
     @Test
+    void putsEachRecordInItsWindows() {
+        assertThat(
+                        run("SELECT STREAM n, window_end - window_start FROM TABLE(TUMBLE(TABLE fixed, DESCRIPTOR(_timestamp), INTERVAL '1' DAY)) WHERE _offset >= 2 LIMIT 1")
+                                .toTheEnd())
+                .containsExactly("2,1 day");
+        assertThat(
+                        run("SELECT STREAM n FROM TABLE(HOP(TABLE fixed, DESCRIPTOR(_timestamp), INTERVAL '1' DAY, INTERVAL '2' DAY)) WHERE _offset >= 1 LIMIT 4")
+                                .toTheEnd())
+                .containsExactly("1", "1", "2", "2");
+    }
+
+    @Test
     void aColumnCanStillBeNamedStream() {
         assertThat(run("SELECT stream * 2, stream FROM (VALUES 4) AS t(stream)").toTheEnd())
                 .containsExactly("8,4");
@@ -202,6 +214,7 @@ class StreamTest {
             SELECT STREAM * FROM hbase.people | there is none in hbase.people
             SELECT STREAM * FROM TABLE(kafka.latest('fixed')) | follows a log
             SELECT STREAM 1 | follows a log
+            SELECT STREAM n FROM SESSION(TABLE fixed, DESCRIPTOR(_timestamp), INTERVAL '1' DAY) | SESSION
             SELECT COUNT(*) FROM (SELECT STREAM n FROM fixed) | outermost SELECT
             SELECT * FROM endless | A view cannot have STREAM
             EXPLAIN ANALYZE SELECT STREAM n FROM fixed | Leave out ANALYZE

@@ -50,6 +50,8 @@ final class AggregateFunctions {
     static final List<SqlOperator> ALL = List.of(
             PERCENTILE_CONT,
             PERCENTILE_DISC,
+            TimeWindows.SESSION_START,
+            TimeWindows.SESSION_END,
             neighbour(SqlKind.LAG),
             neighbour(SqlKind.LEAD),
             SqlLibraryOperators.COUNTIF,

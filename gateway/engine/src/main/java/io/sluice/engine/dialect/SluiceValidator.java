@@ -73,7 +73,7 @@ public final class SluiceValidator extends SqlValidatorImpl {
     }
 
     /** In their order, and each once. */
-    private static Collection<SqlDynamicParam> parametersOf(SqlNode node) {
+    static Collection<SqlDynamicParam> parametersOf(SqlNode node) {
         TreeMap<Integer, SqlDynamicParam> parameters = new TreeMap<>();
         node.accept(new SqlBasicVisitor<@Nullable Void>() {
             @Override
@@ -179,6 +179,13 @@ public final class SluiceValidator extends SqlValidatorImpl {
     }
 
     @Override
+protected void validateUnnest(SqlCall call, SqlValidatorScope scope, RelDataType targetRowType) {
+// Calcite infers nothing here.
+call.getOperandList().stream().filter(operand -> operand instanceof SqlCall && !parametersOf(operand).isEmpty()).forEach(operand -> inferUnknownTypes(unknownType, scopeOf(call), operand));
+super.validateUnnest(call, scope, targetRowType);
+}
+
+@Override
     protected void validateGroupClause(SqlSelect select) {
         new ClauseNames(this, select).resolveGroup();
         super.validateGroupClause(select);

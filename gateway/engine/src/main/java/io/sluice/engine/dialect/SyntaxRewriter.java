@@ -10,6 +10,7 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import java.util.Optional;
 import java.util.Set;
 import java.util.stream.Stream;
 import org.apache.calcite.sql.SqlCall;
@@ -63,6 +64,10 @@ public final class SyntaxRewriter extends SqlShuttle {
     public @Nullable SqlNode visit(SqlCall call) {
         if (call.getKind() == SqlKind.AND || call.getKind() == SqlKind.OR) {
             return balance(call.getOperator(), withLists(terms(call), call.getKind() == SqlKind.AND));
+        }
+        Optional<SqlNode> window = TimeWindows.expand(call);
+        if (window.isPresent()) {
+            return window.get().accept(this);
         }
         if (call instanceof SqlOrderBy limit) {
             rowCounts.add(limit.fetch);

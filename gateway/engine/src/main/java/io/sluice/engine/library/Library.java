@@ -35,6 +35,7 @@ public final class Library {
         NumberFunctions.addTo(library);
         TextFunctions.addTo(library);
         TimeFunctions.addTo(library);
+        WindowFunctions.addTo(library);
         JsonFunctions.addTo(library);
         CollectionFunctions.addTo(library);
         return library.functions;

@@ -45,12 +45,7 @@ public record WindowOperator(
     public Stage start(Execution execution, Demand demand) {
         Stage below = input.start(execution, Demand.ALL);
         return new Stage(() -> "Window " + text, List.of(below), () -> {
-            List<Partition> checked = below.partitionsToDrain(execution).stream()
-                    .map(partition -> partition.map(batch -> {
-                        BadRows.requireNone(batch);
-                        return batch;
-                    }))
-                    .toList();
+            List<Partition> checked = withoutBadRows(below.partitionsToDrain(execution));
             List<Ordering> order =
                     Stream.concat(partitionBy.stream(), orderBy.stream()).toList();
             Partition sorted = Sorter.sort(checked, input.types(), order, Long.MAX_VALUE, execution);
@@ -59,6 +54,15 @@ public record WindowOperator(
                     .then(() -> Partition.reader(pending.compute()))
                     .closing(pending::close));
         });
+    }
+
+    static List<Partition> withoutBadRows(List<Partition> partitions) {
+        return partitions.stream()
+                .map(partition -> partition.map(batch -> {
+                    BadRows.requireNone(batch);
+                    return batch;
+                }))
+                .toList();
     }
 
     @Override

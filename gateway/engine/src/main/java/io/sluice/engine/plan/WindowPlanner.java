@@ -4,10 +4,12 @@ import io.sluice.api.ErrorCode;
 import io.sluice.api.SluiceException;
 import io.sluice.api.type.DataType;
 import io.sluice.engine.aggregate.Accumulators;
+import io.sluice.engine.dialect.TimeWindows;
 import io.sluice.engine.dialect.Types;
 import io.sluice.engine.execution.Ordering;
 import io.sluice.engine.expression.Expressions;
 import io.sluice.engine.operator.Operator;
+import io.sluice.engine.operator.SessionOperator;
 import io.sluice.engine.operator.WindowOperator;
 import io.sluice.engine.window.FrameBound;
 import io.sluice.engine.window.WindowCall;
@@ -33,10 +35,13 @@ final class WindowPlanner {
                 .map(RexOver.class::cast)
                 .toList();
         RexWindow window = all.get(0).getWindow();
-        List<RexOver> shared = all.stream()
-                .filter(over -> over.getWindow().partitionKeys.equals(window.partitionKeys)
-                        && over.getWindow().orderKeys.equals(window.orderKeys))
-                .toList();
+        List<RexOver> shared = isSessionBound(all.get(0))
+                ? List.of(all.get(0))
+                : all.stream()
+                        .filter(over -> !isSessionBound(over)
+                                && over.getWindow().partitionKeys.equals(window.partitionKeys)
+                                && over.getWindow().orderKeys.equals(window.orderKeys))
+                        .toList();
         Needs needs = OperatorPlanner.needing(
                 values.stream().filter(value -> !shared.contains(value)).toList());
         int width = needs.size();
@@ -47,6 +52,19 @@ final class WindowPlanner {
         List<Ordering> partitionBy = window.partitionKeys.stream()
                 .map(key -> new Ordering(needs.column(key), false, false))
                 .toList();
+        if (isSessionBound(all.get(0))) {
+            int start = needs.column(all.get(0).getOperands().get(0));
+            int end = needs.column(all.get(0).getOperands().get(1));
+            Operator bounds = new SessionOperator(
+                    OperatorPlanner.plan(step, needs.values()),
+                    width,
+                    partitionBy,
+                    start,
+                    end,
+                    all.get(0).getOperator().equals(TimeWindows.SESSION_START),
+                    partitionBy.isEmpty() ? "" : " by " + PlanText.of(window.partitionKeys, step.getRowType()));
+            return OperatorPlanner.project(bounds, outputs, "");
+        }
         List<Ordering> orderBy = window.orderKeys.stream()
                 .map(key -> OperatorPlanner.ordering(
                         needs.column(key.left), new RelFieldCollation(0, key.getDirection(), key.getNullDirection())))
@@ -60,6 +78,11 @@ final class WindowPlanner {
                 calls,
                 PlanText.of(shared, step.getRowType()));
         return OperatorPlanner.project(operator, outputs, "");
+    }
+
+    private static boolean isSessionBound(RexOver over) {
+        return over.getOperator().equals(TimeWindows.SESSION_START)
+                || over.getOperator().equals(TimeWindows.SESSION_END);
     }
 
     private static WindowCall call(RexOver over, Needs needs) {
