@@ -179,13 +179,16 @@ public final class SluiceValidator extends SqlValidatorImpl {
     }
 
     @Override
-protected void validateUnnest(SqlCall call, SqlValidatorScope scope, RelDataType targetRowType) {
-// Calcite infers nothing here.
-call.getOperandList().stream().filter(operand -> operand instanceof SqlCall && !parametersOf(operand).isEmpty()).forEach(operand -> inferUnknownTypes(unknownType, scopeOf(call), operand));
-super.validateUnnest(call, scope, targetRowType);
-}
+    protected void validateUnnest(SqlCall call, SqlValidatorScope scope, RelDataType targetRowType) {
+        // Calcite infers nothing here.
+        call.getOperandList().stream()
+                .filter(operand ->
+                        operand instanceof SqlCall && !parametersOf(operand).isEmpty())
+                .forEach(operand -> inferUnknownTypes(unknownType, scopeOf(call), operand));
+        super.validateUnnest(call, scope, targetRowType);
+    }
 
-@Override
+    @Override
     protected void validateGroupClause(SqlSelect select) {
         new ClauseNames(this, select).resolveGroup();
         super.validateGroupClause(select);
