@@ -63,6 +63,15 @@ record SchemaFormats(
                 : Optional.empty();
     }
 
+    /** What the registry says that records will be, where there are none to go by. A declared format has the last word. */
+    Optional<Format> registered(String registrySubject) {
+        if (registry == null || file != null || isDebezium || (format != null && !FORMATS.contains(format))) {
+            return Optional.empty();
+        }
+        return registry.formatOf(registrySubject, declared)
+                .filter(found -> format == null || isBinary() == (found instanceof SchemaFormat));
+    }
+
     /** Refuses records that seem to need a schema, after {@link #choose} found none. */
     void checkNeedsNoSchema(List<byte[]> samples) {
         if ((format == null || FORMATS.contains(format)) && Detection.looksFramed(samples)) {

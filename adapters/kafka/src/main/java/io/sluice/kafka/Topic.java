@@ -67,8 +67,27 @@ final class Topic {
         return known != null && known.topicId.equals(id) ? known : look(false);
     }
 
-    /** The same instance while the table is. */
-    synchronized TopicTarget targetOf(TopicTable current) {
+    /** The same instance while the table is. The first records of a topic follow the schemas that a registry has for it. */
+    TopicTarget targetOf(TopicTable current) {
+        if (!formats.usesRegistry) {
+            return keptTarget(current);
+        }
+        Layout layout = formats.withRegistered(name, current.layout, examples);
+        boolean isSame = layout.columns.equals(current.layout.columns)
+                && layout.key.getClass() == current.layout.key.getClass()
+                && layout.value.getClass() == current.layout.value.getClass();
+        return keptTarget(isSame ? current : replace(current, layout));
+    }
+
+    private synchronized TopicTable replace(TopicTable current, Layout layout) {
+        TopicTable next = new TopicTable(this, current.topicId, layout, configuration.isLatest());
+        if (current.equals(table)) {
+            table = next;
+        }
+        return next;
+    }
+
+    private synchronized TopicTarget keptTarget(TopicTable current) {
         TopicTarget known = target;
         if (known == null || !known.table.equals(current)) {
             known = new TopicTarget(current);
@@ -105,7 +124,12 @@ final class Topic {
         if (known == null || !known.topicId.equals(id) || samples.isEmpty()) {
             return;
         }
-        Format key = hasSeenKeys ? formats.widenKey(known.layout.key, samples.keys()) : formats.key(samples.keys());
+        Format key = known.layout.key;
+        if (hasSeenKeys) {
+            key = formats.widenKey(key, samples.keys());
+        } else if (!samples.keys().isEmpty()) {
+            key = formats.key(samples.keys());
+        }
         Layout layout = new Layout(key, formats.widenValue(known.layout.value, samples.values()));
         note(samples);
         if (!layout.columns.equals(known.layout.columns) || TopicFormats.isReplaced(known.layout, layout)) {

@@ -15,6 +15,7 @@ import io.sluice.formats.csv.CsvDialect;
 import io.sluice.formats.csv.CsvFormat;
 import io.sluice.formats.json.JsonFormat;
 import io.sluice.formats.registry.Detection;
+import io.sluice.formats.registry.RegistryJsonFormat;
 import io.sluice.formats.registry.SchemaFile;
 import io.sluice.formats.registry.SchemaRegistry;
 import io.sluice.formats.schema.OneColumnFormat;
@@ -173,6 +174,23 @@ final class TopicFormats {
             }
         }
         return records.stream().allMatch(TextValues::looksLikeText) ? TEXT_KEY : BYTES_KEY;
+    }
+
+    /** The layout with the registry's schemas in place of the formats that were chosen with no record to go by. */
+    Layout withRegistered(String topic, Layout layout, Samples seen) {
+        Format value = seen.values().isEmpty()
+                ? valueSchemas.registered(topic + "-value").orElse(layout.value)
+                : layout.value;
+        boolean mayHaveSchema =
+                seen.values().isEmpty() || value instanceof SchemaFormat || value instanceof RegistryJsonFormat;
+        Format key = seen.keys().isEmpty() && mayHaveSchema
+                ? keySchemas
+                        .registered(topic + "-key")
+                        .filter(described -> !described.columns().isEmpty())
+                        .<Format>map(described -> new OneColumnFormat(KEY, described))
+                        .orElse(layout.key)
+                : layout.key;
+        return new Layout(key, value);
     }
 
     private String detect(List<byte[]> samples) {

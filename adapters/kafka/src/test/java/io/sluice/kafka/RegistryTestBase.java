@@ -19,7 +19,7 @@ import org.apache.kafka.clients.producer.ProducerRecord;
 import org.junit.jupiter.api.AfterEach;
 
 /** Adds a registry to the broker. JSON is written with single quotes here. */
-abstract class RegistryTestBase extends BrokerTestBase {
+abstract class RegistryTestBase extends WritingTestBase {
     final RegistrySandbox registry = RegistrySandbox.start();
 
     @AfterEach
