@@ -6,6 +6,9 @@ import static org.awaitility.Awaitility.await;
 
 import io.sluice.sandbox.HBaseSandbox;
 import io.sluice.sandbox.Sandbox;
+import io.sluice.server.Gateway;
+import io.sluice.server.config.Configuration;
+import java.net.URI;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.sql.Connection;
@@ -18,6 +21,7 @@ import java.util.ArrayList;
 import java.util.Collections;
 import java.util.HashSet;
 import java.util.List;
+import java.util.Map;
 import java.util.Set;
 import java.util.concurrent.Callable;
 import java.util.concurrent.CompletableFuture;
@@ -55,12 +59,13 @@ class HBaseWriteSqlTest {
                       - {name: n, cell: "e:n", type: BIGINT, encoding: binary}
             """.formatted(HBASE.zookeeper(), NAME);
 
-    private static BrowsedGateway gateway;
+    private static Gateway gateway;
 
     @BeforeAll
-    static void start() {
+    static void start(@TempDir Path data) {
         HBASE.createTable(NAME, List.of("d", "e"), List.of(Bytes.toBytes("killed5")));
-        gateway = new BrowsedGateway(YAML);
+        gateway = Gateway.start(Configuration.parse(
+                data.resolve("sluice.yaml"), "server: {port: 0, data-dir: '" + data + "'}\n" + YAML, Map.of()));
     }
 
     @AfterAll
@@ -68,15 +73,19 @@ class HBaseWriteSqlTest {
         gateway.close();
     }
 
+    private static Connection connect(URI address) throws SQLException {
+        return DriverManager.getConnection("jdbc:sluice://" + address.getAuthority() + "/");
+    }
+
     private static int update(String sql) throws SQLException {
-        try (Connection connection = gateway.connect(BrowsedGateway.Client.SLUICE);
+        try (Connection connection = connect(gateway.httpAddress());
                 Statement statement = connection.createStatement()) {
             return statement.executeUpdate(sql);
         }
     }
 
     private static List<String> query(String sql) throws SQLException {
-        try (Connection connection = gateway.connect(BrowsedGateway.Client.SLUICE);
+        try (Connection connection = connect(gateway.httpAddress());
                 Statement statement = connection.createStatement();
                 ResultSet rows = statement.executeQuery(sql)) {
             List<String> values = new ArrayList<>();
@@ -125,6 +134,24 @@ class HBaseWriteSqlTest {
     void looksUpTheRowThatItChanges() throws Exception {
         assertThat(String.join("\n", query("EXPLAIN UPDATE hbase.t SET n = n + 1 WHERE id = 'q1'")))
                 .contains("id in {'q1'}; 1 split");
+    }
+
+    @Test
+    void makesAndMapsTables() throws SQLException {
+        String made = Sandbox.uniqueName("made");
+        update("CREATE TABLE hbase." + made
+                + " (host VARCHAR, seq BIGINT, pages INTEGER, PRIMARY KEY (host, seq)) WITH (ttl = '30d')");
+        update("INSERT INTO hbase." + made + " VALUES ('h', 2, 20), ('h', -1, 10)");
+        update(
+                "CREATE TABLE hbase.%s_sums (host VARCHAR PRIMARY KEY, pages BIGINT) AS SELECT host, SUM(pages) FROM hbase.%s GROUP BY host"
+                        .formatted(made, made));
+        assertThat(query("SELECT pages FROM hbase." + made + " ORDER BY host, seq"))
+                .containsExactly("10", "20");
+        assertThat(query("SELECT pages FROM hbase." + made + "_sums WHERE host = 'h'"))
+                .containsExactly("30");
+        assertThatThrownBy(() ->
+                        update("CREATE TABLE hbase.guessed (id BIGINT PRIMARY KEY) WITH (\"table\" = '" + made + "')"))
+                .hasMessageContaining("needs an encoding");
     }
 
     @Test
@@ -193,8 +220,7 @@ class HBaseWriteSqlTest {
 
     private static void writeUntilItFails(GatewayProcess target, AtomicLong acknowledged) {
         assertThatThrownBy(() -> {
-                    try (Connection connection = DriverManager.getConnection(
-                                    "jdbc:sluice://" + target.address().getAuthority() + "/");
+                    try (Connection connection = connect(target.address());
                             PreparedStatement upsert =
                                     connection.prepareStatement("UPSERT INTO hbase.t VALUES (?, ?, ?)")) {
                         for (long n = 0; n < Long.MAX_VALUE; n++) {
