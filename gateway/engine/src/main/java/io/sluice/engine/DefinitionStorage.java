@@ -3,6 +3,8 @@ package io.sluice.engine;
 import io.sluice.api.ErrorCode;
 import io.sluice.api.SluiceException;
 import io.sluice.api.write.DefinitionStore;
+import io.sluice.engine.definition.FileStore;
+import java.nio.file.Path;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
@@ -20,6 +22,11 @@ public record DefinitionStorage(
             throw new SluiceException(ErrorCode.NOT_SUPPORTED, "This engine can define only views");
         }
     });
+
+    /** In a file of this directory, which is made with the first definition. */
+    public static DefinitionStorage in(Path directory, EntryBinder binder) {
+        return new DefinitionStorage(new FileStore(directory), null, binder);
+    }
 
     /** Reads a table's entry as the configuration file's entries are read. */
     public interface EntryBinder {

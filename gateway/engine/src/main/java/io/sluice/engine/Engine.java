@@ -45,6 +45,11 @@ public final class Engine implements AutoCloseable {
         return shared.newCatalog(Principal.ANONYMOUS, AccessPolicy.ALLOW_ALL);
     }
 
+    /** Throws if the stored definitions cannot be read. */
+    public void checkDefinitions() {
+        shared.registry().reload();
+    }
+
     /** The bytes that running queries hold. */
     public long reservedBytes() {
         return shared.resources().reservedBytes();

@@ -188,6 +188,10 @@ public final class TopicStore implements DefinitionStore {
         try {
             producer.initTransactions();
             Map<String, String> before = read();
+            if (topicId == null) {
+                // This broker has not heard of the new topic yet, in which another gateway may have written.
+                return false;
+            }
             Map<String, String> after = change.apply(before);
             producer.beginTransaction();
             Future<RecordMetadata> last = null;

@@ -103,6 +103,10 @@ public final class SharedState implements AutoCloseable {
         this.resources = Resources.start(options);
     }
 
+    public Registry registry() {
+        return registry;
+    }
+
     public Resources resources() {
         return resources;
     }

@@ -57,7 +57,18 @@ final class CheckCommand implements Callable<Integer> {
             allWell &= problems.isEmpty();
         }
         boolean namesAreWell = checkViewsAndGrants(configuration, out);
-        return allWell && namesAreWell ? 0 : 1;
+        boolean definitionsAreWell = checkDefinitions(configuration, out);
+        return allWell && namesAreWell && definitionsAreWell ? 0 : 1;
+    }
+
+    private static boolean checkDefinitions(Configuration configuration, PrintWriter out) {
+        try (Engine engine = Gateway.engine(configuration)) {
+            engine.checkDefinitions();
+            return true;
+        } catch (SluiceException failure) {
+            out.println("definitions: " + failure.getMessage());
+            return false;
+        }
     }
 
     private static boolean checkViewsAndGrants(Configuration configuration, PrintWriter out) {

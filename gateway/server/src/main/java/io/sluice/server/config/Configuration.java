@@ -12,7 +12,6 @@ import io.sluice.auth.tls.ServerTls;
 import io.sluice.engine.AccessPolicy;
 import io.sluice.engine.Catalog;
 import io.sluice.engine.DefinitionStorage;
-import io.sluice.engine.definition.FileStore;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -146,8 +145,7 @@ public record Configuration(
     /** Where what SQL defines is kept, given the sources of {@link #schemas}. */
     public DefinitionStorage definitionStorage(Map<String, Source> sources) {
         if (definitions == null) {
-            return new DefinitionStorage(
-                    new FileStore(requireNonNullElse(server.dataDir(), DATA_DIRECTORY)), null, Binder::ofStatement);
+            return DefinitionStorage.in(requireNonNullElse(server.dataDir(), DATA_DIRECTORY), Binder::ofStatement);
         }
         return new DefinitionStorage(
                 Objects.requireNonNull(sources.get(definitions.schema()))

@@ -1,0 +1,174 @@
+package io.sluice.tests;
+
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
+import io.sluice.api.SluiceException;
+import io.sluice.sandbox.HBaseSandbox;
+import io.sluice.sandbox.KafkaSandbox;
+import io.sluice.sandbox.Sandbox;
+import java.nio.file.Path;
+import java.util.List;
+import org.junit.jupiter.api.AfterAll;
+import org.junit.jupiter.api.BeforeAll;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
+
+/** CREATE and DROP on real stores, with no logins. */
+class DefinitionsTest {
+    private static final String NAME = Sandbox.uniqueName("defined");
+    private static LocalEngine engine;
+
+    @BeforeAll
+    static void start(@TempDir Path directory) {
+        KafkaSandbox kafka = KafkaSandbox.shared();
+        kafka.createTopic(NAME, 1);
+        kafka.createTopic(NAME + "_hidden", 1);
+        kafka.produce(NAME, "{\"id\":1,\"value\":\"a\"}", "{\"id\":2,\"value\":\"b\"}");
+        engine = new LocalEngine(
+                """
+                server: {data-dir: "%s"}
+                schemas:
+                  kafka:
+                    type: kafka
+                    bootstrap-servers: %s
+                    writable: true
+                    include: ["$N*"]
+                    exclude: [$N_hidden]
+                    tables: {orders: {topic: $N}}
+                    views: {configured: SELECT id FROM orders}
+                  hbase: {type: hbase, zookeeper: "%s", writable: true}
+                  frozen: {type: kafka, bootstrap-servers: %2$s, include: ["$N*"]}
+                """.formatted(
+                        directory,
+                        kafka.bootstrapServers(),
+                        HBaseSandbox.shared().zookeeper()).replace("$N", NAME));
+    }
+
+    @AfterAll
+    static void stop() {
+        engine.close();
+    }
+
+    private static List<String> run(String sql) {
+        return engine.rows(sql.replace("$N", NAME));
+    }
+
+    private static void assertRefused(String sql, String... words) {
+        assertThatThrownBy(() -> run(sql)).isInstanceOf(SluiceException.class).hasMessageContainingAll(words);
+    }
+
+    @Test
+    void aMappingNeedsNoWritableSchemaAndItsDropKeepsTheData() {
+        run(
+                "CREATE TABLE frozen.mapped (id VARCHAR, value VARCHAR) WITH (topic = '$N', key.format = 'text', max_timestamp_skew = '1m');");
+        assertThat(run("SELECT id || value FROM frozen.mapped")).containsExactly("1a", "2b");
+        run("CREATE TABLE IF NOT EXISTS frozen.MAPPED (other INT)");
+        run("DROP TABLE frozen.Mapped");
+        assertRefused("SELECT id || value FROM frozen.mapped", "There is no table");
+                .isEqualTo(statement.lines().toList());
+    }
+
+    @Test
+    void tablesAreMadeFromQueriesAcrossStores() {
+        run("CREATE TABLE hbase.$N_rows (id BIGINT PRIMARY KEY, text VARCHAR) AS SELECT id, value FROM kafka.orders");
+        run("CREATE TABLE $N_copy WITH (partitions = 1) AS SELECT id * 10 AS id, text FROM hbase.$N_rows");
+        assertThat(run("SELECT id, text FROM $N_copy ORDER BY id")).containsExactly("10,a", "20,b");
+        run("DROP TABLE $N_copy");
+        assertThat(run("SELECT COUNT(*) FROM $N_copy")).containsExactly("2");
+        run("CREATE TABLE $N_copy (text VARCHAR)");
+        assertRefused("SELECT id FROM $N_copy", "id");
+    }
+
+    @Test
+    void aFailedQueryLeavesNoDefinition() {
+        assertRefused(
+                "CREATE TABLE failed WITH (topic = '$N_failed') AS SELECT 1 / (id - 2) AS n FROM orders",
+                "zero",
+                "kafka.failed is not defined",
+                NAME + "_failed' was made in the store");
+        assertThat(run("SHOW TABLES")).doesNotContain("failed").contains(NAME + "_failed");
+        assertRefused("CREATE TABLE frozen.$N_new (id INT)", "writable", "is not defined");
+        assertThat(run("SHOW TABLES FROM frozen")).doesNotContain(NAME + "_new");
+    }
+
+    @Test
+    void aViewKeepsItsSchemaAndItsColumns() {
+        run("CREATE VIEW base AS SELECT id FROM orders");
+        run("CREATE VIEW hbase.starred (n) AS SELECT * FROM base ORDER BY id DESC -- newest first");
+        assertThat(run("SELECT * FROM hbase.starred")).containsExactly("2", "1");
+        run("CREATE OR REPLACE VIEW base AS SELECT value, id + 1 AS id FROM orders");
+        assertThat(run("SELECT * FROM hbase.starred")).containsExactly("3", "2");
+        assertThat(
+                        run(
+                                "SELECT column_name FROM information_schema.columns WHERE table_schema = 'hbase' AND table_name = 'starred'"))
+                .containsExactly("n");
+        assertThat(run("SELECT relkind FROM pg_class WHERE relname = 'starred'"))
+                .containsExactly("v");
+        assertRefused("CREATE OR REPLACE VIEW base AS SELECT value FROM orders", "must keep its columns [value, id]");
+        assertRefused("CREATE OR REPLACE VIEW base AS SELECT n AS id FROM hbase.starred", "would read itself");
+        assertRefused("CREATE OR REPLACE VIEW base AS SELECT id FROM base", "would read itself");
+        assertRefused("DROP VIEW base", "is read by hbase.starred");
+        assertRefused("DROP TABLE base", "Use DROP VIEW");
+        run("DROP VIEW base CASCADE");
+        assertThat(run("SELECT relkind FROM pg_class WHERE relname = 'starred'"))
+                .isEmpty();
+        run("DROP VIEW IF EXISTS base");
+    }
+
+    @ParameterizedTest
+    @CsvSource(delimiter = '|', quoteCharacter = '^', textBlock = """
+            AS VALUES (1, ';')                                              | 1,;
+            AS SELECT COUNT(*), MAX(id) + 1 FROM orders;; /* done */        | 2,3
+            (a, b) AS SELECT id, id FROM orders WHERE id = 1                | 1,1
+            AS WITH w AS (SELECT id FROM configured) SELECT MAX(id) FROM w  | 2
+            AS (SELECT 1 AS "a""b", 2 AS A, 3 AS a)                         | 1,2,3
+            AS SELECT * FROM (SELECT value, _offset FROM orders) LIMIT 1    | a,0
+            AS SELECT COUNT(*) FROM TABLE(latest('orders'))                 | 0
+            """)
+    void viewsTakeAnyQuery(String rest, String row) {
+        run("CREATE OR REPLACE VIEW anything " + rest);
+        assertThat(run("SELECT * FROM anything")).containsExactly(row);
+    }
+
+    @ParameterizedTest
+    @CsvSource(delimiter = '|', quoteCharacter = '^', textBlock = """
+            CREATE TABLE ORDERS (id INT)                                        | configuration file
+            CREATE OR REPLACE VIEW configured AS SELECT 1                       | configuration file
+            CREATE VIEW $N AS SELECT 1                                          | name of stored data
+            CREATE TABLE $N WITH (topic = '$N_other')                           | name of stored data
+            DROP TABLE orders                                                   | configuration file
+            DROP TABLE $N                                                       | never data
+            DROP VIEW nothing                                                   | There is no view 'nothing'
+            CREATE TABLE t WITH (topic = '$N_typo')                             | list the table's columns
+            CREATE TABLE t (id INT) WITH (topic = '$N_hidden')                  | exclude
+            CREATE TABLE t WITH (topic = '$N') AS SELECT 1 AS n                 | INSERT adds to it
+            CREATE TABLE t WITH (topic = '$N', schema_file = 'a.avsc')          | cannot name a file
+            CREATE TABLE t WITH (topic = '$N', format = '${HOME}')              | '${HOME}'
+            CREATE TABLE t WITH (topic = '$N', csv = (delimeter = ';'))         | nearest valid key is delimiter
+            CREATE TABLE t WITH (topic = '$N', topic = 'b')                     | given twice
+            CREATE TABLE t (id INT, id INT)                                     | Two columns
+            CREATE TABLE t (id VARCHAR(3))                                      | with no length
+            CREATE TABLE t (id INT, PRIMARY KEY (di))                           | no column
+            CREATE TABLE a-b (id INT)                                           | double quotes
+            CREATE VIEW system.v AS SELECT 1                                    | Nothing can be defined
+            CREATE VIEW v AS SELECT id FROM orders WHERE id = ?                 | parameters
+            CREATE VIEW v AS SELECT STREAM id FROM orders                       | never ends
+            CREATE VIEW v AS SELECT nope FROM orders                            | column 25
+            CREATE VIEW v AS SELECT id, id FROM orders                          | Two columns
+            CREATE VIEW v (a, b) AS SELECT 1                                    | names 2 columns
+            CREATE VIEW v AS SELECT 1; SELECT 2                                 | one statement
+            CREATE VIEW v AS DELETE FROM orders                                 | followed by a query
+            CREATE INDEX i ON orders (id)                                       | CREATE INDEX is not supported
+            """)
+    void refusalsSayWhy(String sql, String reason) {
+        assertRefused(sql, reason);
+    }
+
+    @Test
+    void aLongDefinitionIsRefused() {
+        assertRefused("CREATE VIEW v AS SELECT '" + "x".repeat(100_000) + "'", "at most 100000 characters");
+    }
+}
