@@ -10,10 +10,13 @@ import java.lang.management.ManagementFactory;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Instant;
+import java.time.LocalDate;
+import java.time.ZoneOffset;
 import java.time.temporal.ChronoUnit;
 import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.concurrent.Callable;
@@ -33,8 +36,8 @@ public final class Bench implements Callable<Integer> {
 
     @Parameters(
             paramLabel = "NAME",
-            description = "Suites and workloads to run. Default: all but " + Width.NAME + ", " + LoginCost.NAME + ", "
-                    + SlowClient.NAME + ", " + SmallHeap.NAME + " and " + OdbcExport.NAME)
+            description = "Suites and workloads to run. Default: all but " + Writes.NAME + ", " + Width.NAME + ", "
+                    + LoginCost.NAME + ", " + SlowClient.NAME + ", " + SmallHeap.NAME + " and " + OdbcExport.NAME)
     private List<String> names = new ArrayList<>();
 
     @Option(
@@ -96,6 +99,7 @@ public final class Bench implements Callable<Integer> {
     private Optional<String> misuse() {
         Set<String> known =
                 new HashSet<>(List.of(Width.NAME, LoginCost.NAME, SlowClient.NAME, SmallHeap.NAME, OdbcExport.NAME));
+        known.addAll(Writes.NAMES);
         for (Suite suite : Suite.all(1)) {
             known.add(suite.name());
             suite.workloads().forEach(workload -> known.add(workload.name()));
@@ -151,7 +155,23 @@ public final class Bench implements Callable<Integer> {
                 System.out.println(new LoginCost(stores).run());
             }
         }
+        if (names.stream().anyMatch(Writes.NAMES::contains)) {
+            measureWrites();
+        }
         return hasFailed ? 1 : 0;
+    }
+
+    private void measureWrites() throws Exception {
+        Writes writes = new Writes(scale, rounds, sluiceOptions);
+        String tables = writes.run(names);
+        System.out.println(tables);
+        hasFailed |= writes.hasFailed();
+        Map<String, String> parts = Map.of(
+                Writes.NAME, tables + "\nMeasured on " + LocalDate.now(ZoneOffset.UTC) + " with " + machine() + ".\n");
+        new Page(JdbcServer.WORK).place(parts);
+        if (publish && names.contains(Writes.NAME) && !writes.hasFailed()) {
+            new Page(JdbcServer.HOME.resolve("docs")).place(parts);
+        }
     }
 
     private void compare() throws IOException, InterruptedException {

@@ -41,6 +41,11 @@ final class Page {
             replace("performance.svg", chart.get());
             parts.put("chart", "![Bars of the \"Times faster\" columns in the tables below](performance.svg)\n");
         }
+        place(parts);
+    }
+
+    /** Puts each part between the comments with its name. */
+    void place(Map<String, String> parts) throws IOException {
         replace(
                 "performance.md",
                 PLACE.matcher(Files.readString(directory.resolve("performance.md")))

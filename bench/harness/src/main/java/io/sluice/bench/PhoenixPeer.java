@@ -71,7 +71,7 @@ final class PhoenixPeer implements Peer {
         }
         try {
             if (connection == null) {
-                connection = connect();
+                connection = connect(VIEW);
             }
         } catch (Exception failure) {
             throw new IllegalStateException("Phoenix did not start", failure);
@@ -83,7 +83,7 @@ final class PhoenixPeer implements Peer {
     }
 
     /** Phoenix needs HBase's unshaded client, so it has a class loader of its own. */
-    private Connection connect() throws Exception {
+    Connection connect(String definition) throws Exception {
         List<URL> jars = new ArrayList<>();
         for (String jar : Files.readString(CLASS_PATH).split(File.pathSeparator, -1)) {
             jars.add(Path.of(jar).toUri().toURL());
@@ -96,14 +96,15 @@ final class PhoenixPeer implements Peer {
             Connection opened =
                     driver.connect("jdbc:phoenix+zk:" + stores.hbase().zookeeper(), new Properties());
             try (Statement statement = opened.createStatement()) {
-                statement.execute(VIEW);
+                statement.execute(definition);
             }
+            connection = opened;
             return opened;
         });
     }
 
     /** Hadoop finds its classes and settings through the thread's class loader. */
-    private static <T> T within(ClassLoader loader, Callable<T> work) throws Exception {
+    static <T> T within(ClassLoader loader, Callable<T> work) throws Exception {
         Thread thread = Thread.currentThread();
         ClassLoader own = thread.getContextClassLoader();
         thread.setContextClassLoader(loader);

@@ -75,7 +75,7 @@ final class SluicePeer extends ServerPeer {
         return List.of(JdbcWork.way("", connect, workload, sql -> sql, 0));
     }
 
-    private static Connection withoutCache(Connection connection) {
+    static Connection withoutCache(Connection connection) {
         try (Statement statement = connection.createStatement()) {
             statement.execute("SET cache = off");
             return connection;

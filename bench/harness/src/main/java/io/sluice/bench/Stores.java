@@ -26,6 +26,16 @@ final class Stores implements AutoCloseable {
     private final Set<String> declaredTables = new LinkedHashSet<>();
     private final Map<String, Map<String, String>> described = new LinkedHashMap<>();
 
+    private final boolean writable;
+
+    Stores() {
+        this(false);
+    }
+
+    Stores(boolean writable) {
+        this.writable = writable;
+    }
+
     KafkaSandbox kafka() {
         if (kafka == null) {
             kafka = KafkaSandbox.start(StoreOptions.DEFAULT);
@@ -74,15 +84,16 @@ final class Stores implements AutoCloseable {
     Path configuration() {
         String text = "schemas:\n";
         if (kafka != null) {
-            text += "  kafka: {type: kafka, bootstrap-servers: '%s', %stables: {%s}}\n"
+            text += "  kafka: {type: kafka, writable: %s, bootstrap-servers: '%s', %stables: {%s}}\n"
                     .formatted(
+                            writable,
                             kafka.bootstrapServers(),
                             registry == null ? "" : "schema-registry: {url: '" + registry.url() + "'}, ",
                             String.join(", ", declaredTopics));
         }
         if (hbase != null) {
-            text += "  hbase: {type: hbase, zookeeper: '%s', tables: {%s}}\n"
-                    .formatted(hbase.zookeeper(), String.join(", ", declaredTables));
+            text += "  hbase: {type: hbase, writable: %s, zookeeper: '%s', tables: {%s}}\n"
+                    .formatted(writable, hbase.zookeeper(), String.join(", ", declaredTables));
         }
         if (files != null) {
             text += "  files: {type: files, directory: '%s'}\n"

@@ -2,6 +2,7 @@ package io.sluice.bench;
 
 import io.sluice.sandbox.HBaseSandbox;
 import java.util.List;
+import java.util.Locale;
 import java.util.SplittableRandom;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
@@ -19,7 +20,7 @@ enum Users implements DataSet {
 
         @Override
         public void load(Stores stores) {
-            if (!stores.declareTable(MAPPING)) {
+            if (!stores.declareTable(mapping(NAME))) {
                 return;
             }
             HBaseSandbox hbase = stores.hbase();
@@ -27,7 +28,7 @@ enum Users implements DataSet {
                     NAME,
                     List.of(Bytes.toString(FAMILY)),
                     IntStream.range(1, REGIONS).mapToObj(Users::regionStart).toList());
-            hbase.put(NAME, all().map(User::put));
+            hbase.put(NAME, all().map(user -> user.put("").setDurability(Durability.SKIP_WAL)));
             hbase.flush(NAME);
         }
     },
@@ -63,7 +64,7 @@ enum Users implements DataSet {
     private static final int VISITS = 1000;
     private static final List<String> COUNTRIES = List.of("US", "CN", "IN", "BR", "DE", "JP", "FR", "NG");
     private static final String MAPPING = """
-            users: {table: USERS, key: [{name: id, type: VARCHAR}], columns: [
+            %s: {table: %s, key: [{name: id, type: VARCHAR}], columns: [
                 {name: name, cell: 'D:NAME', type: VARCHAR},
                 {name: country, cell: 'D:COUNTRY', type: VARCHAR},
                 {name: age, cell: 'D:AGE', type: INTEGER, encoding: binary},
@@ -74,14 +75,17 @@ enum Users implements DataSet {
             return List.of(id, name, country, age, score);
         }
 
-        private Put put() {
-            return new Put(Bytes.toBytes(id))
+        Put put(String prefix) {
+            return new Put(Bytes.toBytes(prefix + id))
                     .addColumn(FAMILY, FULL_NAME, Bytes.toBytes(name))
                     .addColumn(FAMILY, COUNTRY, Bytes.toBytes(country))
                     .addColumn(FAMILY, AGE, Bytes.toBytes((int) age))
-                    .addColumn(FAMILY, SCORE, Bytes.toBytes(score))
-                    .setDurability(Durability.SKIP_WAL);
+                    .addColumn(FAMILY, SCORE, Bytes.toBytes(score));
         }
+    }
+
+    static String mapping(String table) {
+        return MAPPING.formatted(table.toLowerCase(Locale.ROOT), table);
     }
 
     static User user(int number) {
