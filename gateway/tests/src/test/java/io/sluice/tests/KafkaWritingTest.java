@@ -213,6 +213,18 @@ class KafkaWritingTest {
     }
 
     @Test
+    void createsATopicFromAQuery() throws SQLException {
+        update(
+                "CREATE TABLE kafka.# WITH (mode = 'latest', partitions = 1) AS SELECT n AS _key, n * 2 AS twice FROM @ WHERE n < 2");
+        assertThat(update("DELETE FROM kafka.# WHERE _key = 0")).isEqualTo(1);
+
+        assertThat(value("SELECT SUM(_key + twice) FROM kafka.#")).isEqualTo("3");
+        assertThat(committed())
+                .map(record -> record.key() + "=" + record.value())
+                .containsExactly("0={\"twice\":0}", "1={\"twice\":2}", "0=null");
+    }
+
+    @Test
     void aCancelAborts() throws Exception {
         create("{\"n\":0}");
         try (Statement statement = connection.createStatement()) {
