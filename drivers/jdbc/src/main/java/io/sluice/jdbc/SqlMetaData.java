@@ -171,7 +171,7 @@ abstract class SqlMetaData extends NameMetaData {
         return false;
     }
 
-    /** Every level of ODBC and of SQL-92 has statements that write. */
+    /** Every level of ODBC and of SQL-92 has UPDATE and DELETE of any row, which a topic does not take. */
     @Override
     public boolean supportsMinimumSQLGrammar() {
         return false;

@@ -317,15 +317,16 @@ class StockClientsTest {
     @Test
     void aResentFetchGetsTheSameRows() throws Exception {
         post("\"openConnection\"");
-        post("\"createStatement\"");
-        assertThat(post("\"prepareAndExecute\",\"sql\":\"SELECT n FROM numbers ORDER BY n\""))
+        String id = post("\"createStatement\"").replaceFirst("(?s).*\"statementId\":(\\d+).*", "$1");
+        assertThat(post("\"prepareAndExecute\",\"sql\":\"SELECT n FROM numbers ORDER BY n\",\"statementId\":" + id))
                 .contains("[500]]");
-        assertThat(post("\"fetch\",\"offset\":500")).contains("[[501],").isEqualTo(post("\"fetch\",\"offset\":500"));
+        String fetch = "\"fetch\",\"offset\":500,\"statementId\":" + id;
+        assertThat(post(fetch)).contains("[[501],").isEqualTo(post(fetch));
         post("\"closeConnection\"");
     }
 
     private static String post(String request) throws Exception {
-        String body = "{\"connectionId\":\"resent\",\"statementId\":1,\"request\":" + request + "}";
+        String body = "{\"connectionId\":\"resent\",\"request\":" + request + "}";
         HttpResponse<String> response = HttpClient.newHttpClient()
                 .send(
                         HttpRequest.newBuilder(gateway.address())

@@ -145,7 +145,9 @@ class PasswordLoginTest extends SecuredGateway {
         assertThat(post("ana:" + PASSWORD, "{'request':'openConnection','connectionId':'c'}")
                         .statusCode())
                 .isEqualTo(200);
-        post("ana:" + PASSWORD, "{'request':'createStatement','connectionId':'c'}");
+        String id = post("ana:" + PASSWORD, "{'request':'createStatement','connectionId':'c'}")
+                .body()
+                .replaceFirst("(?s).*\"statementId\":(\\d+).*", "$1");
         for (String request : List.of(
                 "createStatement",
                 "prepare",
@@ -162,7 +164,7 @@ class PasswordLoginTest extends SecuredGateway {
                 "getSchemas",
                 "closeStatement",
                 "closeConnection")) {
-            String body = "{'request':'" + request + "','connectionId':'%s','statementId':1,'sql':'SELECT 1'}";
+            String body = "{'request':'" + request + "','connectionId':'%s','statementId':" + id + ",'sql':'SELECT 1'}";
             assertThat(post("bo:s3cret", body.formatted("c")).body())
                     .as(request)
                     .isEqualTo(post("bo:s3cret", body.formatted("unknown")).body());
@@ -170,7 +172,8 @@ class PasswordLoginTest extends SecuredGateway {
         }
         assertThat(post(
                                 "ana:" + PASSWORD,
-                                "{'request':'prepareAndExecute','connectionId':'c','statementId':1,'sql':'SELECT CURRENT_USER'}")
+                                "{'request':'prepareAndExecute','connectionId':'c','statementId':" + id
+                                        + ",'sql':'SELECT CURRENT_USER'}")
                         .body())
                 .contains("[[\"ana\"]]");
     }
