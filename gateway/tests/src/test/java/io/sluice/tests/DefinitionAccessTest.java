@@ -138,6 +138,7 @@ class DefinitionAccessTest {
             bob | SELECT * FROM ana_open                               | 42P01
             cy  | SELECT * FROM ana_raw                                | 42P01
             cy  | SELECT * FROM ana_all                                | 42703
+            cy  | SHOW CREATE VIEW ana_all                             | 42501
             cy  | CREATE VIEW mine AS SELECT 1                         | 42501
             cy  | DROP TABLE ana_open                                  | 42501
             ana | CREATE VIEW other AS SELECT 1                        | 42501

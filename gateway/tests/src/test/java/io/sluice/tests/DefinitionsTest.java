@@ -66,9 +66,13 @@ class DefinitionsTest {
                 "CREATE TABLE frozen.mapped (id VARCHAR, value VARCHAR) WITH (topic = '$N', key.format = 'text', max_timestamp_skew = '1m');");
         assertThat(run("SELECT id || value FROM frozen.mapped")).containsExactly("1a", "2b");
         run("CREATE TABLE IF NOT EXISTS frozen.MAPPED (other INT)");
+        String statement = String.join("\n", run("SHOW CREATE TABLE frozen.mapped"));
         run("DROP TABLE frozen.Mapped");
         assertRefused("SELECT id || value FROM frozen.mapped", "There is no table");
+        run(statement);
+        assertThat(run("SHOW CREATE TABLE frozen.mapped"))
                 .isEqualTo(statement.lines().toList());
+        assertThat(run("SELECT id || value FROM frozen.mapped")).containsExactly("1a", "2b");
     }
 
     @Test
