@@ -7,6 +7,7 @@ import io.sluice.api.SluiceException;
 import io.sluice.sandbox.HBaseSandbox;
 import io.sluice.sandbox.KafkaSandbox;
 import io.sluice.sandbox.Sandbox;
+import io.sluice.server.config.Configuration;
 import java.nio.file.Path;
 import java.util.List;
 import org.junit.jupiter.api.AfterAll;
@@ -169,6 +170,17 @@ class DefinitionsTest {
             """)
     void refusalsSayWhy(String sql, String reason) {
         assertRefused(sql, reason);
+    }
+
+    @Test
+    void theFlagMakesBothStoresWritable() {
+        for (boolean writable : List.of(true, false)) {
+            assertThat(Configuration.ofFlags("127.0.0.1:9092", null, "127.0.0.1:2181", null, null, writable)
+                            .schemas()
+                            .values())
+                    .extracting("settings.writable")
+                    .containsExactly(writable, writable);
+        }
     }
 
     @Test

@@ -48,12 +48,19 @@ final class SourceOptions {
             description = "Where CREATE TABLE and CREATE VIEW are kept (default: data).")
     private @Nullable Path dataDir;
 
+    @Option(names = "--writable", description = "Lets statements write to the schemas of --kafka and --hbase.")
+    private boolean writable;
+
     Configuration configuration() {
         CommandLine commandLine = command.commandLine();
         if (file != null && (kafka != null || hbase != null || files != null || model != null)) {
             throw new ParameterException(
                     commandLine,
                     "With --config, the file names the sources. Leave out --kafka, --hbase, --files and --model.");
+        }
+        if (writable && kafka == null && hbase == null) {
+            throw new ParameterException(
+                    commandLine, "--writable goes with --kafka or --hbase. In a file, give a schema writable: true.");
         }
         if (registry != null && kafka == null) {
             throw new ParameterException(commandLine, "--schema-registry goes with --kafka.");
@@ -62,7 +69,7 @@ final class SourceOptions {
             throw new ParameterException(commandLine, "--files takes a directory, and " + files + " is none.");
         }
         Configuration configuration = file == null
-                ? Configuration.ofFlags(kafka, registry, hbase, files, model)
+                ? Configuration.ofFlags(kafka, registry, hbase, files, model, writable)
                 : Configuration.read(file, System.getenv());
         return dataDir == null ? configuration : configuration.withDataDir(dataDir);
     }

@@ -99,16 +99,28 @@ public record Configuration(
             @Nullable String hbase,
             @Nullable Path files,
             @Nullable Path model) {
+        return ofFlags(kafka, registry, hbase, files, model, false);
+    }
+
+    /** Only {@code kafka} and {@code hbase} can be writable. */
+    public static Configuration ofFlags(
+            @Nullable String kafka,
+            @Nullable String registry,
+            @Nullable String hbase,
+            @Nullable Path files,
+            @Nullable Path model,
+            boolean writable) {
         Map<String, Object> schemas = new LinkedHashMap<>();
         if (kafka != null) {
-            Map<String, Object> keys = new LinkedHashMap<>(Map.of("type", "kafka", "bootstrap-servers", kafka));
+            Map<String, Object> keys =
+                    new LinkedHashMap<>(Map.of("type", "kafka", "bootstrap-servers", kafka, "writable", writable));
             if (registry != null) {
                 keys.put("schema-registry", Map.of("url", registry));
             }
             schemas.put("kafka", keys);
         }
         if (hbase != null) {
-            schemas.put("hbase", Map.of("type", "hbase", "zookeeper", hbase));
+            schemas.put("hbase", Map.of("type", "hbase", "zookeeper", hbase, "writable", writable));
         }
         if (files != null) {
             schemas.put("files", Map.of("type", "files", "directory", files.toString()));
