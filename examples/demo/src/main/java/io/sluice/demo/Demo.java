@@ -1,5 +1,7 @@
 package io.sluice.demo;
 
+import com.google.common.io.MoreFiles;
+import com.google.common.io.RecursiveDeleteOption;
 import com.google.common.io.Resources;
 import io.sluice.api.SluiceException;
 import io.sluice.sandbox.Sandbox;
@@ -10,6 +12,7 @@ import io.sluice.server.config.Configuration;
 import io.sluice.server.shell.Shell;
 import java.io.IOException;
 import java.nio.charset.StandardCharsets;
+import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Locale;
@@ -59,7 +62,8 @@ public final class Demo implements Callable<Integer> {
                     data.searches().size(),
                     data.users().size()));
             data.load(sandbox);
-            try (Gateway gateway = start(configuration(sandbox))) {
+            Path definitions = Files.createTempDirectory("sluice-demo");
+            try (Gateway gateway = start(configuration(sandbox).withDataDir(definitions))) {
                 progress("Sluice is ready at " + gateway.jdbcUrl());
                 gateway.postgresAddress().ifPresent(address -> progress("For ODBC and psql: " + address));
                 if (script.isEmpty()) {
@@ -68,6 +72,8 @@ public final class Demo implements Callable<Integer> {
                     System.err.println();
                 }
                 return sql.run(new Shell(gateway.jdbcUrl()), script);
+            } finally {
+                MoreFiles.deleteRecursively(definitions, RecursiveDeleteOption.ALLOW_INSECURE);
             }
         }
     }

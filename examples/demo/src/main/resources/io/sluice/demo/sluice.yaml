@@ -1,9 +1,11 @@
 schemas:
   kafka:
     type: kafka
+    writable: true
     bootstrap-servers: ${KAFKA}
   hbase:
     type: hbase
+    writable: true
     zookeeper: ${ZOOKEEPER}
     tables:
       users:

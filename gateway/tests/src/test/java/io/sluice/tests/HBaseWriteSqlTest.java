@@ -155,6 +155,15 @@ class HBaseWriteSqlTest {
     }
 
     @Test
+    void writesANewCellOfATableWithNoMapping() throws Exception {
+        String table = Sandbox.uniqueName("bare");
+        HBaseSandbox.shared().createTable(table);
+        update("UPSERT INTO hbase." + table + " (rowkey, \"d:city\") VALUES ('a', 'Oslo')");
+        update("UPDATE hbase." + table + " SET \"d:zip\" = '0150' WHERE \"d:city\" = 'Oslo'");
+        assertThat(query("SELECT city || ' ' || zip FROM hbase." + table)).containsExactly("Oslo 0150");
+    }
+
+    @Test
     void losesNoIncrement() throws Exception {
         update("UPSERT INTO hbase.t (id, n) VALUES ('counter', 0)");
         int updated = inManySessions(() -> {

@@ -19,6 +19,7 @@ import io.sluice.hbase.scan.SeenRow;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Objects;
+import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -37,6 +38,14 @@ public record RowTarget(
     @Override
     public List<Column> columns() {
         return rows.columns().stream().filter(Column::isVisible).toList();
+    }
+
+    @Override
+    public List<Column> columnsWith(Set<String> names) {
+        List<Column> listed = rows.columns();
+        return rows.withColumnsNamed(names).columns().stream()
+                .filter(column -> column.isVisible() || !listed.contains(column))
+                .toList();
     }
 
     @Override

@@ -118,7 +118,7 @@ final class SessionPlans {
             return Optional.of(Listings.columns(catalog, sampled(describe.table(), inSchema)));
         }
         if (statement instanceof Statement.ShowCreateTable show) {
-            return Optional.of(Listings.definition(sampled(show.table(), inSchema)));
+            return Optional.of(Listings.definition(catalog, sampled(show.table(), inSchema)));
         }
         return Optional.empty();
     }

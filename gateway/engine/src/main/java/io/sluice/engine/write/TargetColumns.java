@@ -13,6 +13,7 @@ import io.sluice.engine.function.Assignment;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Set;
+import java.util.stream.Collectors;
 import org.apache.calcite.sql.SqlIdentifier;
 import org.apache.calcite.sql.SqlNode;
 import org.jspecify.annotations.Nullable;
@@ -36,7 +37,9 @@ final class TargetColumns {
     }
 
     static List<Column> named(FoundTarget found, List<SqlIdentifier> typed) {
-        List<String> names = names(found);
+        List<Column> known = found.target()
+                .columnsWith(typed.stream().map(id -> id.names.get(0)).collect(Collectors.toSet()));
+        List<String> names = Lists.transform(known, Column::name);
         Set<Column> columns = new LinkedHashSet<>();
         for (SqlIdentifier id : typed) {
             if (!id.isSimple()) {
@@ -52,7 +55,7 @@ final class TargetColumns {
                                         ? ". It has " + Ascii.truncate(names.toString(), 500, "...")
                                         : nearest));
             });
-            if (!columns.add(found.target().columns().get(names.indexOf(name)))) {
+            if (!columns.add(known.get(names.indexOf(name)))) {
                 throw Syntax.error(id, ErrorCode.INVALID_QUERY, "The column " + name + " is named twice");
             }
         }
