@@ -87,6 +87,25 @@ public interface Table {
         throw new SluiceException(ErrorCode.NOT_SUPPORTED, "The table is no log, so it cannot be followed");
     }
 
+    /**
+     * The same for a log that names its {@link #isPosition positions}. Each partition begins at the earliest row that one
+     * of the starts allows, and a start that constrains no position stands for the log's end. Only the starts say
+     * where to begin, since the request's constraint can come from a row filter.
+     */
+    default Split follow(ScanRequest request, Set<Constraint> starts, QueryContext context) {
+        return follow(request, context);
+    }
+
+    /** Whether a bound on this column of a log, such as an offset or a time, says where a stream begins. */
+    default boolean isPosition(Column column) {
+        return false;
+    }
+
+    /** Whether this column tells apart the parts of a log, each of which can have a start of its own. */
+    default boolean isPartition(Column column) {
+        return false;
+    }
+
     /** Cuts the scan into parts that can be read in parallel. Called when the query starts. */
     List<Split> splits(ScanRequest request, QueryContext context);
 

@@ -20,6 +20,7 @@ import io.sluice.kafka.client.TopicId;
 import java.util.List;
 import java.util.Map;
 import java.util.OptionalLong;
+import java.util.Set;
 import java.util.function.Supplier;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
@@ -130,7 +131,23 @@ final class TopicTable implements Table {
     }
 
     @Override
+    public boolean isPosition(Column column) {
+        Metadata part = layout.metadataOf(column.name());
+        return part == Metadata.OFFSET || part == Metadata.TIMESTAMP;
+    }
+
+    @Override
+    public boolean isPartition(Column column) {
+        return layout.metadataOf(column.name()) == Metadata.PARTITION;
+    }
+
+    @Override
     public Split follow(ScanRequest request, QueryContext context) {
+        return follow(request, Set.of(request.constraint()), context);
+    }
+
+    @Override
+    public Split follow(ScanRequest request, Set<Constraint> starts, QueryContext context) {
         warnOfNames(request.columns(), context);
         // A partition that the key's function rules out today may be the right one once partitions are added.
         Constraint partitions = Constraint.ALL.and(
@@ -139,7 +156,8 @@ final class TopicTable implements Table {
                 new Scan(topic, context),
                 awaitLeaders(pin(context), partitions, context),
                 layout,
-                request.constraint());
+                request.constraint(),
+                starts);
     }
 
     @Override

@@ -62,7 +62,16 @@ class StreamLifeTest {
                 .get("kafka")
                 .create("kafka");
         EngineOptions options = new EngineOptions(null, 2, 64 << 20, Duration.ofMinutes(1), policy);
-        return new Engine(Map.of("kafka", source), options.with(options.spilling(), new EngineOptions.Queueing(1, 0)));
+        return new Engine(
+                Map.of("kafka", source),
+                Map.of(
+                        "kafka",
+                        Map.of(
+                                "whole",
+                                "SELECT id, card, _offset FROM t",
+                                "later",
+                                "SELECT id, card, _offset FROM t WHERE _offset >= 1")),
+                options.with(options.spilling(), new EngineOptions.Queueing(1, 0)));
     }
 
     private static String order(int id, String tenant) {
@@ -100,6 +109,23 @@ class StreamLifeTest {
             granted = List.of(rows("id > (SELECT MIN(id) FROM t)"));
             assertThatThrownBy(() -> session.describe("SELECT STREAM id FROM t"))
                     .hasMessageContaining("kafka.t cannot be followed");
+        }
+    }
+
+    @Test
+    void aViewMovesTheStartAndARowFilterOnItDoesNot() {
+        KAFKA.createTopic(topic, 1);
+        KAFKA.produce(topic, order(0, "eu"), order(1, "eu"));
+        granted = List.of(rows("_offset >= 0"));
+        try (Engine engine = engine(KAFKA)) {
+            Session session = engine.openSession(new Principal("ana"));
+            FollowedQuery live = new FollowedQuery(session, "SELECT STREAM id FROM whole");
+            FollowedQuery replay = new FollowedQuery(session, "SELECT STREAM id FROM whole WHERE _offset >= 0");
+            FollowedQuery later = new FollowedQuery(session, "SELECT STREAM id FROM later");
+            KAFKA.produce(topic, order(2, "eu"));
+            assertThat(live.take(1)).containsExactly("2");
+            assertThat(replay.take(3)).containsExactly("0", "1", "2");
+            assertThat(later.take(2)).containsExactly("1", "2");
         }
     }
 

@@ -132,6 +132,35 @@ class StreamTest {
     }
 
     @Test
+    void eachPartitionBeginsWhereItsBranchesAsk() {
+        KAFKA.createTopic(topic, 2);
+        KAFKA.produce(IntStream.range(0, 8).mapToObj(n -> record(n % 2, null, "{\"n\":" + n + "}")));
+        FollowedQuery resumed = run(
+                "SELECT STREAM n FROM # WHERE (_partition = 0 AND _offset > ?) OR (_partition = 1 AND _offset > 2)",
+                0L);
+        FollowedQuery mixed = run("SELECT STREAM n FROM # WHERE (partition = 0 AND offset > 2) OR _partition = 1");
+        FollowedQuery either = run("SELECT STREAM n FROM # WHERE _offset > 2 OR _timestamp > now() + INTERVAL '1' DAY");
+        assertThat(resumed.take(4)).containsExactlyInAnyOrder("2", "4", "6", "7");
+        assertThat(resumed.query.progress().rowsRead()).isEqualTo(4);
+        assertThat(either.take(2)).containsExactlyInAnyOrder("6", "7");
+        assertThat(mixed.take(1)).containsExactly("6");
+        send(1, 9);
+        assertThat(mixed.take(1)).containsExactly("9");
+    }
+
+    @Test
+    void anUpperBoundAloneAsksForThePast() {
+        assertThat(run("SELECT STREAM n FROM fixed WHERE _offset < 2").toTheEnd())
+                .containsExactly("0", "1");
+        assertThat(run("SELECT STREAM n FROM fixed WHERE _timestamp < now() LIMIT 2")
+                        .toTheEnd())
+                .containsExactly("0", "1");
+        assertThat(run("SELECT STREAM n FROM fixed WHERE NOT (_offset > 2) AND MOD(_offset, 2) = 0")
+                        .toTheEnd())
+                .containsExactly("0", "2");
+    }
+
+    @Test
     void takesViewsSubqueriesUnnestAndLimits() {
         assertThat(run("SELECT STREAM id FROM positive WHERE _offset >= 0 LIMIT 2")
                         .toTheEnd())
@@ -213,6 +242,12 @@ class StreamTest {
             SELECT STREAM n FROM fixed WHERE id IN (SELECT rowkey FROM hbase.people) | Write it as a JOIN
             SELECT STREAM * FROM hbase.people | there is none in hbase.people
             SELECT STREAM * FROM TABLE(kafka.latest('fixed')) | follows a log
+            SELECT STREAM n FROM fixed WHERE _offset + 1 > 2 | where the stream begins
+            SELECT STREAM n FROM fixed WHERE _offset > 1 OR MOD(timespan, 2) = 0 | where the stream begins
+            SELECT STREAM n FROM fixed WHERE CAST(_timestamp AS DATE) = CURRENT_DATE | where the stream begins
+            SELECT STREAM n FROM (SELECT * FROM fixed LIMIT 5) WHERE _offset > 1 | where the stream begins
+            SELECT STREAM n FROM TUMBLE(TABLE fixed, DESCRIPTOR(_timestamp), INTERVAL '1' DAY) WHERE window_end > now() | where the stream begins
+            SELECT STREAM n FROM HOP(TABLE fixed, DESCRIPTOR(_timestamp), INTERVAL '1' DAY, INTERVAL '2' DAY) WHERE window_end > now() | where the stream begins
             SELECT STREAM 1 | follows a log
             SELECT STREAM n FROM SESSION(TABLE fixed, DESCRIPTOR(_timestamp), INTERVAL '1' DAY) | SESSION
             SELECT COUNT(*) FROM (SELECT STREAM n FROM fixed) | outermost SELECT

@@ -4,6 +4,7 @@ import com.google.common.base.Stopwatch;
 import com.google.common.base.Suppliers;
 import io.sluice.api.ErrorCode;
 import io.sluice.api.SluiceException;
+import io.sluice.api.scan.Constraint;
 import io.sluice.api.scan.DataCache;
 import io.sluice.api.scan.QueryContext;
 import java.time.Duration;
@@ -53,6 +54,7 @@ public final class QueryState implements QueryContext {
 
     private final Stopwatch working = Stopwatch.createStarted();
     private final Access access = new Access();
+    private volatile Set<Constraint> streamStarts = Set.of(Constraint.ALL);
     private volatile long byteLimit = Long.MAX_VALUE;
     private volatile boolean isStream;
 
@@ -304,5 +306,14 @@ public final class QueryState implements QueryContext {
             idle.reset().start();
         }
         return tooLong;
+    }
+
+    /** Set at the top of a stream's plan, for the one scan that follows a log. */
+    public void startStreamAt(Set<Constraint> starts) {
+        streamStarts = starts;
+    }
+
+    public Set<Constraint> streamStarts() {
+        return streamStarts;
     }
 }

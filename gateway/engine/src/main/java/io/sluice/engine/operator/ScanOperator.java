@@ -96,7 +96,7 @@ public final class ScanOperator implements Operator {
         List<Split> splits = empty
                 ? List.of()
                 : follows
-                        ? List.of(table.follow(request, execution.context()))
+                        ? List.of(table.follow(request, execution.state().streamStarts(), execution.context()))
                         : table.splits(request, execution.context());
         boolean lenient = keepsBadRows || execution.settings().nullsBadRecords();
         SharedScans.Scan scan = new SharedScans.Scan(
@@ -184,7 +184,7 @@ public final class ScanOperator implements Operator {
     }
 
     private ScanRequest request(Execution execution, Demand whole) {
-        // The conditions of a stream also say where it begins.
+        // The conditions of a stream also say which partitions it follows, and where it ends.
         if (!execution.settings().pushdown() && !follows) {
             return ScanRequest.of(requested);
         }

@@ -14,6 +14,7 @@ import io.sluice.engine.dialect.SluiceRexBuilder;
 import io.sluice.engine.dialect.SluiceTypeFactory;
 import io.sluice.engine.dialect.SluiceValidator;
 import io.sluice.engine.dialect.Types;
+import io.sluice.engine.execution.Execution;
 import io.sluice.engine.execution.Planning;
 import io.sluice.engine.operator.BarrierOperator;
 import io.sluice.engine.operator.Operator;
@@ -28,6 +29,7 @@ import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
 import java.util.function.Function;
+import java.util.function.Supplier;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.apache.calcite.rel.RelNode;
@@ -65,6 +67,7 @@ final class PlannedGuard extends AbstractTable implements SluiceValidator.HasCol
 
     private final ClockTimes.HasKinds kinds;
     private final RelNode plan;
+    private final Supplier<RelNode> unfiltered;
 
     /** @param whole all columns of the relation */
     PlannedGuard(GuardedRelation relation, List<Column> whole, Set<String> identifiers, Definer definer) {
@@ -81,6 +84,10 @@ final class PlannedGuard extends AbstractTable implements SluiceValidator.HasCol
             way.masks().values().forEach(mask -> select(Restriction.enclosed(mask)));
             way.permit().rowFilter().ifPresent(this::select);
         });
+        this.unfiltered = () -> definer.translate(
+                        parse(selection()), Set.of(), namesIn(Stream.concat(filters().stream(), masks())))
+                .root()
+                .project(true);
         try {
             Translator.Translation translation = definer.translate(
                     parse(query()), namesIn(filters().stream()), namesIn(Stream.concat(filters().stream(), masks())));
@@ -101,13 +108,17 @@ final class PlannedGuard extends AbstractTable implements SluiceValidator.HasCol
         selected.putIfAbsent(expression, selected.size());
     }
 
-    private String query() {
+    private String selection() {
         String table = relation.whole() instanceof FoundTable found && found.function() != null
                 ? "TABLE(" + quote(relation.schema()) + "." + quote(found.function()) + "('"
                         + relation.name().replace("'", "''") + "'))"
                 : quote(relation.schema()) + "." + quote(relation.name());
+        return "SELECT " + (selected.isEmpty() ? "0" : String.join(", ", selected.keySet())) + " FROM " + table;
+    }
+
+    private String query() {
         List<String> filters = filters();
-        return "SELECT " + (selected.isEmpty() ? "0" : String.join(", ", selected.keySet())) + " FROM " + table
+        return selection()
                 + (filters.size() < relation.permits().size() ? "" : " WHERE " + String.join(" OR ", filters));
     }
 
@@ -196,11 +207,37 @@ final class PlannedGuard extends AbstractTable implements SluiceValidator.HasCol
         return Streams.readsLog(plan);
     }
 
+    /** The inner query as written, for all rows. The user's columns come first, as they are stored. */
+    RelNode withoutRowFilters() {
+        return unfiltered.get();
+    }
+
+    boolean isClear(Column column) {
+        return rules.isClear(column);
+    }
+
+    /** Works a part of the inner query out as its scan would, and conceals a failure. */
+    <T> T inside(Execution execution, Function<Execution, T> work) {
+        Execution inside = execution.behindBarrier(relation.schema() + "." + relation.label(), restricts());
+        try {
+            return work.apply(inside);
+        } catch (RuntimeException failure) {
+            throw inside.forUser(failure);
+        }
+    }
+
+    private boolean restricts() {
+        return !relation.permits().contains(Permit.FULL);
+    }
+
     private Operator follow(List<RexNode> values) {
         try {
             RelNode stream = Streams.follow(plan);
             return OperatorPlanner.plan(
-                    relation.whole() instanceof FoundView ? stream : Streams.withOpaqueFilters(stream), values);
+                    relation.whole() instanceof FoundView && filters().isEmpty()
+                            ? stream
+                            : Streams.withOpaqueFilters(stream),
+                    values);
         } catch (SluiceException failure) {
             if (failure.code() != ErrorCode.NOT_SUPPORTED) {
                 throw failure;
@@ -213,12 +250,11 @@ final class PlannedGuard extends AbstractTable implements SluiceValidator.HasCol
 
     Operator scan(List<RexNode> values, boolean follows) {
         Operator followed = follows ? follow(values) : null;
-        boolean restricts = !relation.permits().contains(Permit.FULL);
         try {
             return new BarrierOperator(
                     relation.schema() + "." + relation.label(),
                     followed != null ? followed : OperatorPlanner.plan(plan, values),
-                    restricts,
+                    restricts(),
                     relation.whole() instanceof FoundView);
         } catch (SluiceException failure) {
             throw ColumnRules.conceal(relation, failure);

@@ -74,7 +74,7 @@ public record Planner(UserCatalog catalog, @Nullable String defaultSchema, boole
         });
         Operator root = OperatorPlanner.plan(optimized, outputs);
         return new Plan(
-                translation.isStream() ? new StreamOperator(root) : root,
+                translation.isStream() ? new StreamOperator(root, StreamStart.of(translation.root().rel)) : root,
                 new Description(
                         followsPostgres ? names.apply(columns) : columns,
                         translation.parameters(),

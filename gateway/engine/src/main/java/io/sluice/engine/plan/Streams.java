@@ -90,7 +90,7 @@ final class Streams {
         return readsLog(plan) ? follow(plan) : plan;
     }
 
-    /** Turns each condition into a column, of which a scan learns nothing. A row filter then cannot move a stream's start. */
+    /** Turns each condition into a column, of which a scan learns nothing. A row filter then cannot end a stream, and its time moves on. */
     static RelNode withOpaqueFilters(RelNode step) {
         RelNode copy = step.getInputs().isEmpty()
                 ? step

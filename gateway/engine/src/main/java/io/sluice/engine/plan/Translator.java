@@ -143,21 +143,19 @@ final class Translator {
         List<Column> whole = relation.whole() instanceof FoundTable found
                 ? found.table().withColumnsNamed(identifiers).columns()
                 : catalog.wholeColumns(relation);
-        guards++;
-        try {
-            return new PlannedGuard(
-                    relation,
-                    whole,
-                    identifiers,
-                    (query, vital, written) -> translate(
-                            query,
-                            Map.of(),
-                            relation.schema(),
-                            read -> read.equals(relation.whole()) ? vital : Set.of(),
-                            all -> written));
-        } finally {
-            guards--;
-        }
+        return new PlannedGuard(relation, whole, identifiers, (query, vital, written) -> {
+            guards++;
+            try {
+                return translate(
+                        query,
+                        Map.of(),
+                        relation.schema(),
+                        read -> read.equals(relation.whole()) ? vital : Set.of(),
+                        all -> written);
+            } finally {
+                guards--;
+            }
+        });
     }
 
     RelNode translate(FoundView view) {
