@@ -14,6 +14,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
+import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.ExecutionException;
 import java.util.concurrent.ExecutorService;
@@ -30,6 +31,7 @@ import org.apache.kafka.clients.admin.ListOffsetsResult.ListOffsetsResultInfo;
 import org.apache.kafka.clients.admin.OffsetSpec;
 import org.apache.kafka.clients.admin.TopicDescription;
 import org.apache.kafka.common.IsolationLevel;
+import org.apache.kafka.common.KafkaFuture;
 import org.apache.kafka.common.TopicPartition;
 import org.apache.kafka.common.TopicPartitionInfo;
 import org.apache.kafka.common.Uuid;
@@ -110,9 +112,29 @@ public final class Cluster implements AutoCloseable {
 
     /** The topic that had this name at most {@code maxAge} ago. */
     public TopicId identify(String name, Duration maxAge) {
+        return sight(name, maxAge).topic;
+    }
+
+    int countPartitions(String name, Duration maxAge) {
+        return sight(name, maxAge).partitions;
+    }
+
+    private Sighting sight(String name, Duration maxAge) {
+        Sighting last = recentSighting(name, maxAge);
+        return last != null ? last : sight(name);
+    }
+
+    private @Nullable Sighting recentSighting(String name, Duration maxAge) {
         Sighting last = sightings.get(name);
-        return (last != null && System.nanoTime() - last.nanos < maxAge.toNanos() ? last : sight(name, describe(name)))
-                .topic;
+        return last != null && System.nanoTime() - last.nanos < maxAge.toNanos() ? last : null;
+    }
+
+    /** Renews an older sight of the topic without waiting. A failure leaves it old, so the next to need it asks again. */
+    Future<?> lookAhead(String name, Duration maxAge) {
+        if (recentSighting(name, maxAge) != null) {
+            return CompletableFuture.completedFuture(name);
+        }
+        return describe(name).thenApply(answer -> sight(name, CompletableFuture.completedFuture(answer)));
     }
 
     /** Fails a reader whose topic was deleted, or made again, more than {@code maxAge} ago. */
@@ -138,7 +160,7 @@ public final class Cluster implements AutoCloseable {
         return sight(name, describe(name));
     }
 
-    private Future<Map<String, TopicDescription>> describe(String name) {
+    private KafkaFuture<Map<String, TopicDescription>> describe(String name) {
         return admin().describeTopics(List.of(name), new DescribeTopicsOptions().includeAuthorizedOperations(true))
                 .allTopicNames();
     }

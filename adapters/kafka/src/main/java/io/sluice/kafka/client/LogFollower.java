@@ -13,7 +13,6 @@ import java.util.Objects;
 import java.util.concurrent.Future;
 import java.util.concurrent.TimeUnit;
 import java.util.function.IntFunction;
-import org.apache.kafka.clients.admin.TopicDescription;
 import org.apache.kafka.clients.consumer.Consumer;
 import org.apache.kafka.clients.consumer.ConsumerRecord;
 import org.apache.kafka.clients.consumer.ConsumerRecords;
@@ -30,11 +29,14 @@ import org.jspecify.annotations.Nullable;
  * in the brokers until there is a record.
  */
 public final class LogFollower implements AutoCloseable {
-    /** A record ends a poll at once, so this only bounds how long a cancel goes unnoticed. */
-    private static final Duration POLL_TIME = Duration.ofMillis(200);
+    /** A record ends a poll at once, so this only bounds how long a cancel or an aging sight of the id goes unnoticed. */
+    private static final Duration POLL_TIME = Duration.ofMillis(100);
 
     /** A consumer carries on into a topic that was made again, so no record leaves on an older sight of the id. */
     private static final Duration ID_CHECK_AGE = Duration.ofMillis(250);
+
+    /** A sight of this age is renewed beside the next poll, so that its records need not wait for a broker's answer. */
+    private static final Duration ID_RENEWAL_AGE = Duration.ofMillis(120);
 
     private static final Duration PARTITION_CHECK_INTERVAL = Duration.ofSeconds(1);
 
@@ -52,6 +54,7 @@ public final class LogFollower implements AutoCloseable {
 
     private final Stopwatch sinceAnswer = Stopwatch.createStarted();
     private List<ConsumerRecord<ByteBuffer, ByteBuffer>> unconfirmed = List.of();
+    private @Nullable Future<?> renewal;
     private int partitions;
 
     /**
@@ -90,6 +93,9 @@ public final class LogFollower implements AutoCloseable {
         if (unconfirmed.isEmpty()) {
             if (isBounded && ends.isEmpty()) {
                 return null;
+            }
+            if (renewal == null || renewal.isDone()) {
+                renewal = cluster.lookAhead(topic.name(), ID_RENEWAL_AGE);
             }
             unconfirmed = poll();
         }
@@ -140,7 +146,7 @@ public final class LogFollower implements AutoCloseable {
         try {
             cluster.confirm(topic, unconfirmed.isEmpty() ? RecordStream.ID_CHECK_INTERVAL : ID_CHECK_AGE);
             if (sinceAnswer.elapsed().compareTo(PARTITION_CHECK_INTERVAL) > 0) {
-                extendTo(countPartitions());
+                extendTo(cluster.countPartitions(topic.name(), ID_CHECK_AGE));
                 sinceAnswer.reset().start();
             }
             return true;
@@ -160,17 +166,6 @@ public final class LogFollower implements AutoCloseable {
             }
             return false;
         }
-    }
-
-    private int countPartitions() {
-        Future<Map<String, TopicDescription>> description =
-                cluster.admin().describeTopics(List.of(topic.name())).allTopicNames();
-        return cluster.await(description, Cluster.reading(topic.name()))
-                .values()
-                .iterator()
-                .next()
-                .partitions()
-                .size();
     }
 
     private void extendTo(int count) {
