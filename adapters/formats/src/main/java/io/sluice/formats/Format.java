@@ -34,6 +34,11 @@ public interface Format {
         return this;
     }
 
+    /** The columns as a statement fills them. A type that was only inferred can take more than the records had. */
+    default List<Column> writableColumns() {
+        return columns();
+    }
+
     /** Reads all columns as the parts of one value, so a field that {@link #learn} would add is a fault of them all. */
     default Decoder wholeDecoder() {
         return decoder(columns());

@@ -25,9 +25,16 @@ final class KafkaWriting implements Writing {
             @Nullable RecordMaker maker,
             @Nullable Tombstones tombstones) {}
 
+    private static final int LEARNED_RECORDS = 2000;
+    private static final int LEARNED_BYTES = 4 << 20;
+
     private final ProducerPool producers;
     private final QueryContext context;
     private final Map<String, TopicFacts> factsByTopic = new HashMap<>();
+    /** The first values that can need wider columns, so that the next query has those without sampling. */
+    private final Map<TopicTable, Samples> toLearn = new HashMap<>();
+
+    private long learnedBytes;
     private @Nullable Step step;
     private @Nullable Transaction transaction;
     private long rowsTaken;
@@ -56,7 +63,9 @@ final class KafkaWriting implements Writing {
             step = current;
         }
         if (current.maker != null) {
-            send(current.facts, current.maker.recordsOf(rows));
+            List<ProducerRecord<byte[], byte[]>> records = current.maker.recordsOf(rows);
+            note((TopicTarget) request.target(), records);
+            send(current.facts, records);
         } else if (current.tombstones != null) {
             current.tombstones.add(rows);
             if (current.tombstones.isFull()) {
@@ -64,6 +73,24 @@ final class KafkaWriting implements Writing {
             }
         }
         rowsTaken += rows.size();
+    }
+
+    private void note(TopicTarget target, List<ProducerRecord<byte[], byte[]>> records) {
+        if (!target.takesMoreThanItReads) {
+            return;
+        }
+        List<byte[]> values =
+                toLearn.computeIfAbsent(target.table, table -> new Samples()).values();
+        for (ProducerRecord<byte[], byte[]> record : records) {
+            if (values.size() >= LEARNED_RECORDS || learnedBytes >= LEARNED_BYTES) {
+                return;
+            }
+            byte[] value = record.value();
+            if (value != null && value.length > 0) {
+                values.add(value);
+                learnedBytes += value.length;
+            }
+        }
     }
 
     private Step start(WriteRequest request) {
@@ -100,6 +127,7 @@ final class KafkaWriting implements Writing {
     @Override
     public void commit() {
         sendTombstones();
+        toLearn.forEach((table, samples) -> table.topic.learn(table.topicId, samples));
         try {
             if (transaction != null) {
                 transaction.commit();

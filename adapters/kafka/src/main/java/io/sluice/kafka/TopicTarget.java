@@ -4,12 +4,14 @@ import io.sluice.api.Column;
 import io.sluice.api.ErrorCode;
 import io.sluice.api.SluiceException;
 import io.sluice.api.Table;
+import io.sluice.api.type.DataType;
 import io.sluice.api.write.WriteKind;
 import io.sluice.api.write.WriteTarget;
 import io.sluice.formats.OpaqueFormat;
 import io.sluice.kafka.client.TopicFacts;
 import java.util.EnumSet;
 import java.util.List;
+import java.util.Map;
 import java.util.Objects;
 import java.util.Set;
 import java.util.stream.Collectors;
@@ -19,6 +21,9 @@ import java.util.stream.Stream;
 final class TopicTarget implements WriteTarget {
     final TopicTable table;
 
+    /** Whether a written record can need wider columns than the table has. */
+    final boolean takesMoreThanItReads;
+
     private final Layout layout;
     private final List<Column> fields;
     private final List<Column> columns;
@@ -26,8 +31,13 @@ final class TopicTarget implements WriteTarget {
     TopicTarget(TopicTable table) {
         this.table = table;
         this.layout = table.layout;
+        Map<String, DataType> types =
+                layout.value.writableColumns().stream().collect(Collectors.toMap(Column::name, Column::type));
+        this.takesMoreThanItReads = !layout.value.writableColumns().equals(layout.value.columns());
         this.fields = layout.columns.stream()
                 .filter(column -> column.role() == Column.Role.DATA && layout.fieldOf(column) != null)
+                .map(column -> column.withType(types.getOrDefault(
+                        Objects.requireNonNull(layout.fieldOf(column)).name(), column.type())))
                 .toList();
         this.columns = Stream.concat(
                         fields.stream(),

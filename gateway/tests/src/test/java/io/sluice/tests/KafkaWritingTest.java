@@ -153,6 +153,17 @@ class KafkaWritingTest {
     }
 
     @Test
+    void anInferredFractionTakesMoreDecimalPlaces() throws SQLException {
+        create("{\"price\":1.5,\"parts\":[0.5]}");
+        update("INSERT INTO kafka.# VALUES (9.99, ARRAY[0.125]), (10, NULL)");
+        assertThat(committed())
+                .extracting(ConsumerRecord::value)
+                .endsWith("{\"price\":9.99,\"parts\":[0.125]}", "{\"price\":10.0,\"parts\":null}");
+        assertThat(new java.math.BigDecimal(value("SELECT price + parts[1] FROM kafka.# WHERE _offset = 1")))
+                .isEqualByComparingTo("10.115");
+    }
+
+    @Test
     void insertsEachPartOfARecord() throws SQLException {
         create("{\"n\":0,\"city\":\"\"}");
         assertThat(update("""

@@ -4,6 +4,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import io.sluice.api.ErrorCode;
 import io.sluice.api.batch.BytesVector;
+import io.sluice.api.batch.DecimalVector;
 import io.sluice.api.batch.ListVector;
 import io.sluice.api.batch.LongVector;
 import io.sluice.api.batch.RowVector;
@@ -87,6 +88,10 @@ final class JsonEncoder implements Encoder {
             case DATE, TIME, TIMESTAMP ->
                 habits.prefersOthers() ? (vector, row) -> out.digits(((LongVector) vector).getLong(row)) : this::quoted;
             default -> {
+                if (!declared && type.kind() == DataType.Kind.DECIMAL && type.scale() >= JsonFormat.OPEN_SCALE) {
+                    yield (vector, row) ->
+                            unpadded(((DecimalVector) vector).getDecimal(row).toPlainString());
+                }
                 // Only a declared type reads a number from a string.
                 boolean isQuoted = declared && habits.prefersStrings();
                 yield (vector, row) -> {
@@ -99,6 +104,15 @@ final class JsonEncoder implements Encoder {
                 };
             }
         };
+    }
+
+    /** One decimal place stays, so that the field is still inferred as a fraction. */
+    private void unpadded(String fraction) {
+        int end = fraction.length();
+        while (fraction.charAt(end - 1) == '0' && fraction.charAt(end - 2) != '.') {
+            end--;
+        }
+        out.put(fraction.substring(0, end));
     }
 
     private Writer object(Member[] fields) {

@@ -13,6 +13,9 @@ import org.jspecify.annotations.Nullable;
 
 /** Records that are one JSON object each, whose members are the columns. */
 public final class JsonFormat implements Format {
+    /** An inferred fraction takes at least this many decimal places, which are those of an AVG. */
+    static final int OPEN_SCALE = 38;
+
     private final List<Column> columns;
     private final boolean complete;
 
@@ -59,6 +62,30 @@ public final class JsonFormat implements Format {
     @Override
     public List<Column> columns() {
         return columns;
+    }
+
+    @Override
+    public List<Column> writableColumns() {
+        return inference == null
+                ? columns
+                : columns.stream()
+                        .map(column -> column.withType(withOpenScales(column.type())))
+                        .toList();
+    }
+
+    private static DataType withOpenScales(DataType type) {
+        if (type.kind() == DataType.Kind.DECIMAL && type.scale() > 0) {
+            int whole = Math.max(OPEN_SCALE, type.precision() - type.scale());
+            int scale = Math.max(OPEN_SCALE, type.scale());
+            return whole + scale > DataType.MAX_DECIMAL_PRECISION ? type : DataType.decimal(whole + scale, scale);
+        }
+        return new DataType(
+                type.kind(),
+                type.precision(),
+                type.scale(),
+                type.fields().stream()
+                        .map(field -> new DataType.Field(field.name(), withOpenScales(field.type())))
+                        .toList());
     }
 
     @Override

@@ -57,6 +57,11 @@ public record RegistryJsonFormat(SchemaRegistry registry, Format json) implement
     }
 
     @Override
+    public List<Column> writableColumns() {
+        return json.writableColumns();
+    }
+
+    @Override
     public Format forWriting(Destination destination) {
         if (json instanceof DebeziumJsonFormat) {
             return json;
