@@ -7,6 +7,7 @@ import static org.awaitility.Awaitility.await;
 
 import io.sluice.sandbox.KafkaSandbox;
 import io.sluice.sandbox.Sandbox;
+import java.math.BigDecimal;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.sql.Connection;
@@ -159,7 +160,7 @@ class KafkaWritingTest {
         assertThat(committed())
                 .extracting(ConsumerRecord::value)
                 .endsWith("{\"price\":9.99,\"parts\":[0.125]}", "{\"price\":10.0,\"parts\":null}");
-        assertThat(new java.math.BigDecimal(value("SELECT price + parts[1] FROM kafka.# WHERE _offset = 1")))
+        assertThat(new BigDecimal(value("SELECT price + parts[1] FROM kafka.# WHERE _offset = 1")))
                 .isEqualByComparingTo("10.115");
     }
 

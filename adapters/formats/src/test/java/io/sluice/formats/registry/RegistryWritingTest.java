@@ -10,6 +10,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import io.sluice.api.Column;
+import io.sluice.api.batch.Batch;
 import io.sluice.api.type.Binary;
 import io.sluice.formats.Destination;
 import io.sluice.formats.Encoded;
@@ -18,6 +19,7 @@ import io.sluice.formats.schema.SchemaFormat;
 import io.sluice.sandbox.RegistrySandbox;
 import java.io.IOException;
 import java.math.BigDecimal;
+import java.nio.charset.StandardCharsets;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
@@ -57,6 +59,18 @@ class RegistryWritingTest {
         assertThat(registry.formatOf("t-value", List.of())).isEmpty();
         assertThatThrownBy(() -> new SchemaFormat(new RegistryFraming(registry), List.of(), false).forWriting(TOPIC))
                 .hasMessageContaining("no version of the subject t-value");
+    }
+
+    @Test
+    void aNumberOfAJsonSchemaTakesAnyFractionUnlessItIsDeclared() {
+        int id = register(RegistrySandbox.Type.JSON, "{'type':'object','properties':{'p':{'type':'number'}}}");
+        Format table = table(List.of());
+        List<Column> given = table.writableColumns();
+        Batch rows = Batch.ofRows(List.of(given.get(0).type()), List.of(List.<Object>of(new BigDecimal("9.99"))));
+        assertThat(table.forWriting(TOPIC).encoder(given).encode(rows.columns(), 0))
+                .isEqualTo(frame(id, "{\"p\":9.99}".getBytes(StandardCharsets.UTF_8)));
+        List<Column> declared = declare("p DECIMAL(9,1)");
+        assertThat(table(declared).writableColumns()).isEqualTo(declared);
     }
 
     @Test
