@@ -79,21 +79,13 @@ public interface Table {
     }
 
     /**
-     * Fixes where a stream of a log begins: at the lower bounds that the constraint puts on its positions or times, or
-     * else at its end. The reader that {@link #open} gives for this split hands over each row as it comes. It need not
-     * end, and it fails rather than leave rows out.
-     */
-    default Split follow(ScanRequest request, QueryContext context) {
-        throw new SluiceException(ErrorCode.NOT_SUPPORTED, "The table is no log, so it cannot be followed");
-    }
-
-    /**
-     * The same for a log that names its {@link #isPosition positions}. Each partition begins at the earliest row that one
-     * of the starts allows, and a start that constrains no position stands for the log's end. Only the starts say
-     * where to begin, since the request's constraint can come from a row filter.
+     * Fixes where a stream of a log begins. Each partition begins at the earliest row that one of the starts allows, and
+     * a start that constrains no {@link #isPosition position} stands for the log's end. The request's constraint has no
+     * say in that, since it can come from a row filter. The reader that {@link #open} gives for this split hands over
+     * each row as it comes. It need not end, and it fails rather than leave rows out.
      */
     default Split follow(ScanRequest request, Set<Constraint> starts, QueryContext context) {
-        return follow(request, context);
+        throw new SluiceException(ErrorCode.NOT_SUPPORTED, "The table is no log, so it cannot be followed");
     }
 
     /** Whether a bound on this column of a log, such as an offset or a time, says where a stream begins. */

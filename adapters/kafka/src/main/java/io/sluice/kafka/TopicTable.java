@@ -142,11 +142,6 @@ final class TopicTable implements Table {
     }
 
     @Override
-    public Split follow(ScanRequest request, QueryContext context) {
-        return follow(request, Set.of(request.constraint()), context);
-    }
-
-    @Override
     public Split follow(ScanRequest request, Set<Constraint> starts, QueryContext context) {
         warnOfNames(request.columns(), context);
         // A partition that the key's function rules out today may be the right one once partitions are added.
