@@ -136,6 +136,8 @@ class WritesTest {
             bytes   | X'6869'                              | hi
             words   | 1.50                                 | 1.50
             numbers | ARRAY[1, NULL]                       | [1,null]
+            numbers | ARRAY[]                              | []
+            numbers | '{1,NULL}'                           | [1,null]
             numbers | ARRAY[1.5]                           | 22003
             numbers | '[1, 2]'                             | [1,2]
             numbers | '[1, 2] 3'                           | 22018
@@ -279,7 +281,7 @@ class WritesTest {
 
     @ParameterizedTest
     @CsvSource(delimiter = '|', quoteCharacter = '"', textBlock = """
-            INSERT INTO t VALUES (1)                                | A row has 1 value for the 3
+            INSERT INTO t VALUES (1)                                | 1 value, but the statement fills [id, value, n]
             INSERT INTO t (id, ID) VALUES (1, 2)                    | named twice
             INSERT INTO t (id, valu) VALUES (1, 2)                  | Did you mean
             INSERT INTO t (id) VALUES (DEFAULT)                     | Leave the column out
@@ -293,9 +295,29 @@ class WritesTest {
             DELETE FROM system.queries                              | can only be read
             DELETE FROM pg_catalog.pg_class                         | can only be read
             DELETE FROM u                                           | There is no table
+            WITH x AS (SELECT 1) INSERT INTO t SELECT * FROM x      | Put WITH before the SELECT
             TRUNCATE TABLE t                                        | Use DELETE
             """)
     void saysWhyItRefuses(String sql, String reason) {
         assertThatThrownBy(() -> write(sql)).hasMessageContaining(reason);
+    }
+
+    @Test
+    void takesParametersInRowsOfAnArray() {
+        write("INSERT INTO t (id, value) VALUES (1, ARRAY[ROW(?, ?), ROW('b', ?)])", "a", 1, 2);
+        assertThat(value("SELECT value FROM t").toString()).matches(".*a.*:1}.*b.*:2}]");
+        assertThat(session.describe("SELECT ARRAY[ROW(?, ROW(?, 1))], MAP['k', ROW(?, 1)]")
+                        .parameters())
+                .hasSize(3);
+    }
+
+    @Test
+    void aHoppingWindowHasNoNameOfItsOwn() {
+        String hop = "(t.\"at\", INTERVAL '1' MINUTE, INTERVAL '2' MINUTE)";
+        session.followPostgres();
+        assertThat(session.describe("SELECT HOP_START" + hop + ", SUM(id) FROM typed.t GROUP BY HOP" + hop)
+                        .columns())
+                .extracting(ResultColumn::name)
+                .containsExactly("hop_start", "sum");
     }
 }

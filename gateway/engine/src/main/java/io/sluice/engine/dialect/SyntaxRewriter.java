@@ -84,6 +84,10 @@ public final class SyntaxRewriter extends SqlShuttle {
                         : CastSyntax.rewrite(rewritten);
             case PLUS, MINUS ->
                 rewritten.operandCount() == 2 ? TimeSyntax.sum(rewritten) : CallSyntax.rewrite(rewritten);
+            case ARRAY_VALUE_CONSTRUCTOR ->
+                rewritten.operandCount() == 0
+                        ? PostgresSyntax.asArray(Syntax.text(rewritten, "{}"))
+                        : CallSyntax.rewrite(rewritten);
             case OVER -> CallSyntax.rewrite(AggregateFunctions.rewriteFilter(rewritten));
             case WITHIN_GROUP -> AggregateFunctions.rewriteWithinGroup(rewritten);
             case IN, NOT_IN, SOME, ALL -> membership(rewritten);

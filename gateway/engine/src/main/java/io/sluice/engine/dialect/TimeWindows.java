@@ -27,6 +27,7 @@ import org.apache.calcite.sql.fun.SqlStdOperatorTable;
 import org.apache.calcite.sql.parser.SqlParserPos;
 import org.apache.calcite.sql.type.OperandTypes;
 import org.apache.calcite.sql.type.SqlTypeFamily;
+import org.apache.calcite.sql.type.SqlTypeName;
 
 /**
  * Spells TUMBLE, HOP and SESSION out as plain SQL: a computed column, an UNNEST, and two window functions. Columns are
@@ -64,8 +65,8 @@ public final class TimeWindows {
                 switch (nameOf(call)) {
                     case "TUMBLE", "TUMBLE_START" -> tumble(call);
                     case "TUMBLE_END" -> end(tumble(call), call.operand(1));
-                    case "HOP", "HOP_START" -> hopColumn(call);
-                    case "HOP_END" -> end(hopColumn(call), call.operand(2));
+                    case "HOP", "HOP_START" -> hopStart(call);
+                    case "HOP_END" -> end(hopStart(call), call.operand(2));
                     case "SESSION", "SESSION_START", "SESSION_END" ->
                         throw Syntax.error(
                                 call,
@@ -146,6 +147,11 @@ public final class TimeWindows {
     private static SqlCall tumble(SqlCall call) {
         requireArguments(call, 2, "TUMBLE(time, size [, offset])");
         return Syntax.call(call, "$TUMBLE", argumentsOf(call));
+    }
+
+    /** The cast keeps the column's name from becoming the result's. */
+    private static SqlNode hopStart(SqlCall call) {
+        return Syntax.call(call, SqlStdOperatorTable.CAST, hopColumn(call), Syntax.type(call, SqlTypeName.TIMESTAMP));
     }
 
     /** It is named after the arguments, so that HOP_START finds only a HOP that has the same. */

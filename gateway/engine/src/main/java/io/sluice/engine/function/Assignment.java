@@ -42,7 +42,12 @@ public final class Assignment {
     }
 
     public static SluiceException impossible(DataType from, DataType to) {
-        return new SluiceException(ErrorCode.WRONG_TYPE, "a value of type " + from + " cannot be stored as " + to);
+        return new SluiceException(
+                ErrorCode.WRONG_TYPE,
+                "a value of type " + from + " cannot be stored as " + to
+                        + (Numbers.isNumeric(from) && to.kind() == Kind.TIMESTAMP
+                                ? ". For milliseconds since 1970, use TIMESTAMP_MILLIS"
+                                : ""));
     }
 
     public static @Nullable Object assign(@Nullable Object value, DataType from, DataType to) {
@@ -81,6 +86,10 @@ public final class Assignment {
     }
 
     private static @Nullable Object fromText(String text, DataType to) {
+        if (to.kind() == Kind.ARRAY && text.startsWith("{")) {
+            // PostgreSQL's drivers write an array so when its elements do not tell their type.
+            return assign(PostgresText.array(text), DataType.array(DataType.VARCHAR), to);
+        }
         if (to.isNested()) {
             return JsonAssignment.assign(text, to);
         }

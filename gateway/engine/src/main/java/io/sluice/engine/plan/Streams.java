@@ -213,8 +213,7 @@ final class Streams {
         StreamJoinOperator lookup = new StreamJoinOperator(join, occursIn(step.getLeft()));
         if (!lookup.findsRowsByKey()) {
             throw refusal(
-                    "A stream joins only by lookup, and the join on " + join.text()
-                            + " would scan a table for each record. Write the topic first, and join each HBase table with = on its row key or the key's first part");
+                    "A stream joins only by lookup, and this join would scan a table for each record. Write the topic first, and join each HBase table with = on its row key or the key's first part");
         }
         return lookup;
     }

@@ -131,6 +131,9 @@ public final class StatementParser {
         if (e.currentToken.kind == SEMICOLON) {
             return "send one statement at a time";
         }
+        if (WRITES.contains(token.kind) && e.currentToken.kind == GrammarConstants.RPAREN) {
+            return "a write cannot follow WITH. Put WITH before the SELECT that needs it";
+        }
         String unexpected = "'" + token.image + "' is not expected here";
         boolean touches = token.beginColumn == e.currentToken.endColumn + 1;
         if (touches && (token.kind == MINUS || token.kind == DOT || token.image.matches("\\.[0-9]+"))) {

@@ -43,7 +43,8 @@ final class TargetColumns {
         Set<Column> columns = new LinkedHashSet<>();
         for (SqlIdentifier id : typed) {
             if (!id.isSimple()) {
-                throw Syntax.error(id, ErrorCode.INVALID_QUERY, "Name a whole column here, without its table");
+                throw Syntax.error(
+                        id, ErrorCode.INVALID_QUERY, "Name a whole column here, without its table or a field of it");
             }
             String name = NameMatcher.find(names, id.getSimple()).orElseThrow(() -> {
                 String nearest = NameMatcher.suggest(names, id.getSimple());
@@ -71,10 +72,10 @@ final class TargetColumns {
             throw Syntax.error(
                     place,
                     ErrorCode.INVALID_QUERY,
-                    "A row has " + values + (values == 1 ? " value" : " values") + " for the " + columns.size() + " of "
+                    "A row has " + values + (values == 1 ? " value" : " values") + ", but the statement fills "
                             + Ascii.truncate(
                                     Lists.transform(columns, Column::name).toString(), 500, "...")
-                            + ". List the columns that it fills after the table's name");
+                            + ". Name the columns after the table, and in a query in place of *. A topic's _key and other metadata count only where they are named");
         }
     }
 

@@ -105,6 +105,9 @@ final class Runner implements AutoCloseable {
             types[column - 1] = metadata.getColumnType(column);
         }
         boolean live = statement instanceof SluiceStatement sluice && sluice.isLive();
+        if (live) {
+            screen.tell("Following. Ctrl-C stops.");
+        }
         // A query that fails before its first row prints nothing.
         boolean more = rows.next();
         RowPrinter opened;
