@@ -28,6 +28,20 @@ record HBaseDefiner(
     }
 
     @Override
+    public TableSketch complete(TableSketch sketch, boolean isNew) {
+        if (isNew) {
+            return new SketchedEntry(sketch, true).stated(item -> {});
+        }
+        TableName name = SketchedEntry.tableName(sketch);
+        return new RecordedLayout(cluster.ask(admin -> admin.getDescriptor(name))).complete(sketch);
+    }
+
+    @Override
+    public boolean removeIfEmpty(String storedName) {
+        return cluster.removeIfEmpty(TableName.valueOf(storedName));
+    }
+
+    @Override
     public Map<String, Object> entryOf(TableSketch sketch, boolean isNew) {
         Map<String, Object> entry = new SketchedEntry(sketch, isNew).entry();
         new NewTable(sketch.options(), TableMapping.NONE).checkOptions();
@@ -38,7 +52,7 @@ record HBaseDefiner(
     public void create(TableSketch sketch, TableMapping entry) {
         checkWritable.run();
         NewTable table = new NewTable(sketch.options(), entry);
-        TableDescriptor descriptor = table.descriptor(SketchedEntry.tableName(sketch));
+        TableDescriptor descriptor = RecordedLayout.record(table.descriptor(SketchedEntry.tableName(sketch)), sketch);
         cluster.createTable(descriptor, table.splitKeys());
         onCreated.run();
     }

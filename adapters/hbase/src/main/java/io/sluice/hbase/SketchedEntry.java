@@ -1,5 +1,7 @@
 package io.sluice.hbase;
 
+import com.google.common.collect.Iterables;
+import com.google.common.collect.Maps;
 import com.google.common.collect.Sets;
 import io.sluice.api.ErrorCode;
 import io.sluice.api.SluiceException;
@@ -16,6 +18,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Set;
+import java.util.function.Consumer;
 import java.util.stream.Stream;
 import org.apache.hadoop.hbase.TableName;
 
@@ -91,6 +94,28 @@ record SketchedEntry(TableSketch sketch, boolean isNew) {
             entry.put("columns", columns);
         }
         return entry;
+    }
+
+    /** The sketch with all that its entry states, once each key part and column has been amended. */
+    TableSketch stated(Consumer<Map<String, Object>> amend) {
+        Map<String, Object> entry = entry();
+        Map<String, Object> options = new LinkedHashMap<>(sketch.options());
+        options.replaceAll((option, value) -> entry.getOrDefault(option, value));
+        Map<Object, Map<String, Object>> byName = new LinkedHashMap<>();
+        for (Map<String, Object> item : Iterables.concat(itemsOf(entry, "key"), itemsOf(entry, "columns"))) {
+            amend.accept(item);
+            byName.put(String.valueOf(item.get("name")), Maps.filterKeys(item, key -> !key.matches("name|type")));
+        }
+        List<TableSketch.Field> fields = sketch.columns().stream()
+                .map(field -> new TableSketch.Field(
+                        field.name(), field.type(), byName.getOrDefault(field.name(), field.options())))
+                .toList();
+        return new TableSketch(sketch.name(), fields, sketch.primaryKey(), options);
+    }
+
+    @SuppressWarnings("unchecked") // As entry() puts them.
+    static List<Map<String, Object>> itemsOf(Map<String, Object> entry, String list) {
+        return (List<Map<String, Object>>) entry.getOrDefault(list, List.of());
     }
 
     /** As stated, or else the column that a discovered table would have. */
@@ -183,12 +208,18 @@ record SketchedEntry(TableSketch sketch, boolean isNew) {
             Object family = Objects.requireNonNullElse(column.remove("family"), FAMILY);
             column.put("cell", new CellName(Binary.ofText(family.toString()), Binary.ofText(name)).escaped());
         }
+        if (type.kind() == Kind.ARRAY) {
+            throw new SluiceException(
+                    ErrorCode.NOT_SUPPORTED,
+                    "The column %s: an HBase cell cannot hold an ARRAY by itself. Put it in a ROW, which is stored as JSON: ROW(items %s)"
+                            .formatted(name, type));
+        }
         if (isNew) {
             column.putIfAbsent("encoding", type.kind() == Kind.ROW ? "json" : "binary");
         }
     }
 
-    private static DataType typeOf(Map<String, Object> item) {
+    static DataType typeOf(Map<String, Object> item) {
         try {
             return DataType.parse(String.valueOf(item.getOrDefault("type", "")));
         } catch (IllegalArgumentException e) {

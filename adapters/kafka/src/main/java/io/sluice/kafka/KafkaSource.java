@@ -55,11 +55,11 @@ final class KafkaSource implements Source {
     }
 
     final Cluster cluster;
+    final String schemaName;
 
     private final KafkaConfiguration configuration;
     private final @Nullable SchemaRegistry registry;
     private final Predicate<String> isShown;
-    private final String schemaName;
     private final @Nullable ProducerPool producers;
     private final Set<String> declaredTopics;
     private final Map<String, Table> systemTables;
@@ -136,6 +136,12 @@ final class KafkaSource implements Source {
         TableConfiguration table = declared.entryOf(tableName);
         String topicName = requireNonNullElse(table.topic(), tableName);
         return new Topic(cluster, topicName, table, formatsOf(topicName, table));
+    }
+
+    /** What is declared for a topic under its own name. */
+    Optional<TableConfiguration> declarationOf(String topic) {
+        Declared current = declared;
+        return topic.equals(current.mappings.get(topic)) ? Optional.of(current.entryOf(topic)) : Optional.empty();
     }
 
     TopicFormats formatsOf(String topic, TableConfiguration table) {

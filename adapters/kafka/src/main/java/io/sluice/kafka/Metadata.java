@@ -46,7 +46,7 @@ enum Metadata {
     }
 
     boolean isWritable() {
-        return this != OFFSET && this != TOMBSTONE;
+        return this != OFFSET;
     }
 
     static @Nullable Metadata named(String columnName) {

@@ -6,6 +6,8 @@ import com.google.common.primitives.Ints;
 import io.sluice.api.ErrorCode;
 import io.sluice.api.SluiceException;
 import io.sluice.kafka.client.Cluster;
+import io.sluice.kafka.client.ReadMode;
+import io.sluice.kafka.client.RecordStream;
 import io.sluice.kafka.client.Snapshot;
 import java.time.Duration;
 import java.util.HashMap;
@@ -54,6 +56,57 @@ final class NewTopics {
                         count(options, "partitions", MAX_PARTITIONS),
                         count(options, "replication-factor", Short.MAX_VALUE).map(Integer::shortValue))
                 .configs(settings);
+    }
+
+    static boolean isCompacted(Map<String, Object> options) {
+        return requireNonNull(of("", options).configs().get(TopicConfig.CLEANUP_POLICY_CONFIG))
+                .contains(TopicConfig.CLEANUP_POLICY_COMPACT);
+    }
+
+    /** Deletes a topic that has never had a committed record, and has no open transaction. */
+    static boolean removeIfEmpty(Cluster cluster, String name) {
+        long deadline = System.nanoTime() + cluster.timeout().toNanos();
+        Snapshot seen = cluster.snapshot(name);
+        // The markers of an abort are written after it has returned.
+        while (seen.partitions().stream().anyMatch(bounds -> bounds.heldBack() > 0)) {
+            if (System.nanoTime() - deadline > 0) {
+                return false;
+            }
+            LockSupport.parkNanos(PAUSE.toNanos());
+            seen = cluster.snapshot(name);
+        }
+        for (int partition = 0; partition < seen.partitions().size(); partition++) {
+            if (!isEmpty(cluster, seen, partition)) {
+                return false;
+            }
+        }
+        if (!cluster.snapshot(name).partitions().equals(seen.partitions())) {
+            return false;
+        }
+        cluster.await(cluster.admin().deleteTopics(List.of(name)).all(), "delete topic '" + name + "'");
+        while (cluster.topicNames().contains(name) && System.nanoTime() - deadline < 0) {
+            LockSupport.parkNanos(PAUSE.toNanos());
+        }
+        return true;
+    }
+
+    private static boolean isEmpty(Cluster cluster, Snapshot snapshot, int partition) {
+        Snapshot.Bounds bounds = snapshot.partitions().get(partition);
+        if (bounds.start() != 0 || bounds.end() == 0) {
+            return bounds.end() == 0;
+        }
+        try (RecordStream stream = new RecordStream(
+                cluster,
+                snapshot.topic(),
+                partition,
+                List.of(bounds.readable(false)).iterator(),
+                new ReadMode(false, false))) {
+            List<?> records;
+            do {
+                records = stream.next();
+            } while (records != null && records.isEmpty());
+            return records == null;
+        }
     }
 
     private static Optional<Integer> count(Map<String, Object> options, String option, int max) {

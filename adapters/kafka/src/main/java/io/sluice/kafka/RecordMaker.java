@@ -90,20 +90,36 @@ final class RecordMaker {
         LongVector partitions = (LongVector) vectorOf(Metadata.PARTITION, rows);
         LongVector times = (LongVector) vectorOf(Metadata.TIMESTAMP, rows);
         ListVector headers = (ListVector) vectorOf(Metadata.HEADERS, rows);
+        LongVector tombstones = (LongVector) vectorOf(Metadata.TOMBSTONE, rows);
         String topic = facts.topic().name();
         long now = System.currentTimeMillis();
         List<ProducerRecord<byte[], byte[]>> records = new ArrayList<>(rows.size());
         for (int row = 0; row < rows.size(); row++) {
             byte[] key = keyOf(keyColumns, row);
+            boolean isTombstone = tombstones != null && !tombstones.isNull(row) && tombstones.getLong(row) != 0;
+            if (isTombstone) {
+                checkTombstone(key, fields, row);
+            }
             records.add(new ProducerRecord<>(
                     topic,
                     partitionOf(key, partitions, row),
                     times == null || times.isNull(row) ? null : checkedTime(times.getLong(row), now),
                     key,
-                    payloads != null && payloads.isNull(row) ? null : valueEncoder.encode(fields, row),
+                    isTombstone || (payloads != null && payloads.isNull(row)) ? null : valueEncoder.encode(fields, row),
                     headers == null || headers.isNull(row) ? null : headersOf(headers, row)));
         }
         return records;
+    }
+
+    private void checkTombstone(byte @Nullable [] key, List<Vector> payload, int row) {
+        if (key == null) {
+            throw target.failure(ErrorCode.NULL_NOT_ALLOWED, "a row whose _tombstone is TRUE needs a _key");
+        }
+        if (!payload.stream().allMatch(values -> values.isNull(row))) {
+            throw target.failure(
+                    ErrorCode.INVALID_ARGUMENT,
+                    "a row whose _tombstone is TRUE has no payload, so its fields must be NULL");
+        }
     }
 
     private @Nullable Vector vectorOf(Metadata part, Batch rows) {

@@ -1,7 +1,9 @@
 package io.sluice.kafka;
 
+import io.sluice.api.Declaration;
 import io.sluice.api.ErrorCode;
 import io.sluice.api.SluiceException;
+import io.sluice.api.Table;
 import io.sluice.api.type.DataType;
 import io.sluice.api.write.Definer;
 import io.sluice.api.write.TableSketch;
@@ -9,7 +11,11 @@ import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
+import java.util.Optional;
+import java.util.Set;
 import java.util.regex.Pattern;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** Turns CREATE TABLE into an entry of {@code tables}. Only listed options pass, so none can name a file or a class. */
@@ -17,6 +23,8 @@ final class TopicDefiner implements Definer<TableConfiguration> {
     private static final List<String> OPTIONS = List.of(
             "topic", "format", "csv", "columns", "key", "mode", "envelope", "max-timestamp-skew", "partitioner");
     private static final List<String> KEY_OPTIONS = List.of("format", "type");
+    private static final List<String> INHERITED =
+            List.of("format", "csv", "columns", "key", "envelope", "max-timestamp-skew", "partitioner");
     private static final Pattern TOPIC_NAME = Pattern.compile("(?!\\.\\.?$)[\\w.-]{1,249}");
 
     private final KafkaSource source;
@@ -44,6 +52,102 @@ final class TopicDefiner implements Definer<TableConfiguration> {
     @Override
     public boolean exists(String storedName) {
         return source.mayDefine(storedName) && source.cluster.topicNames().contains(storedName);
+    }
+
+    @Override
+    public boolean describesData(TableSketch sketch) {
+        return Definer.super.describesData(sketch)
+                || List.of("text", "bytes")
+                        .contains(String.valueOf(sketch.options().get("format")));
+    }
+
+    /** With no columns of its own, a table reads and writes a topic as the topic's own declaration does. */
+    @Override
+    public TableSketch complete(TableSketch sketch, boolean isNew) {
+        String topic = storedName(sketch);
+        TableConfiguration own = source.declarationOf(topic).orElse(null);
+        if (isNew || own == null || Definer.super.describesData(sketch)) {
+            return sketch;
+        }
+        Object format = sketch.options().get("format");
+        if (format != null && !format.equals(Objects.requireNonNullElse(own.format(), "json"))) {
+            return sketch;
+        }
+        if (own.schemaFile() != null
+                || (own.key() != null
+                        && own.key().schemaFile() != null
+                        && !sketch.options().containsKey("key"))) {
+            throw new SluiceException(
+                    ErrorCode.NOT_SUPPORTED,
+                    "The topic '%s' is declared with a schema-file, which SQL cannot name. Declare this table in the configuration file too, or use a view"
+                            .formatted(topic));
+        }
+        Map<String, Object> options = new LinkedHashMap<>(sketch.options());
+        Declaration.of(own).forEach((option, value) -> {
+            if (INHERITED.contains(option) && !List.of().equals(value)) {
+                options.putIfAbsent(option, value);
+            }
+        });
+        return new TableSketch(sketch.name(), sketch.columns(), sketch.primaryKey(), options);
+    }
+
+    @Override
+    public TableSketch forCopy(TableSketch sketch, Set<String> starred, List<Table> sources) {
+        if (starred.contains(Metadata.KEY.columnName())
+                && sources.stream()
+                        .anyMatch(table -> copiesThrough(sketch, table).isPresent())) {
+            throw new SluiceException(
+                    ErrorCode.INVALID_QUERY,
+                    "* leaves out _tombstone, so this copy of a log would bring deleted keys back. Select from TABLE(%s.latest('TOPIC')) instead"
+                            .formatted(source.schemaName));
+        }
+        List<TableSketch.Field> kept = sketch.columns().stream()
+                .filter(column -> !starred.contains(column.name())
+                        || !(Metadata.named(column.name()) == Metadata.OFFSET
+                                || Metadata.named(column.name()) == Metadata.PARTITION))
+                .toList();
+        Map<String, Object> options = new LinkedHashMap<>(sketch.options());
+        // Where some fields have no column, * also brings the whole payload, which then stands for them all.
+        if (sources.size() == 1
+                && sources.get(0) instanceof TopicTable
+                && starred.size() == sketch.columns().size()
+                && has(kept, Metadata.VALUE)
+                && kept.stream().anyMatch(column -> Metadata.named(column.name()) == null)) {
+            kept = kept.stream().filter(column -> Metadata.named(column.name()) != null).toList();
+            options.putIfAbsent("format", "json");
+        }
+        if (has(kept, Metadata.PARTITION) && !options.containsKey("partitions")) {
+            sources.stream()
+                    .flatMap(table -> table instanceof TopicTable log ? Stream.of(log.topic) : Stream.empty())
+                    .mapToInt(topic ->
+                            topic.cluster.snapshot(topic.name).partitions().size())
+                    .max()
+                    .ifPresent(count -> options.put("partitions", String.valueOf(count)));
+        }
+        return new TableSketch(sketch.name(), kept, sketch.primaryKey(), options);
+    }
+
+    /** In a log, a tombstone is a row of NULLs, which a compacted copy would take for the key's newest value. */
+    @Override
+    public Optional<String> copiesThrough(TableSketch sketch, Table table) {
+        return table instanceof TopicTable log
+                        && !log.latest().equals(log)
+                        && (NewTopics.isCompacted(sketch.options())
+                                || "latest".equals(sketch.options().get("mode")))
+                        && !has(sketch.columns(), Metadata.TOMBSTONE)
+                ? Optional.of("latest")
+                : Optional.empty();
+    }
+
+    private static boolean has(List<TableSketch.Field> columns, Metadata part) {
+        return columns.stream().anyMatch(column -> column.name().equals(part.columnName()));
+    }
+
+    @Override
+    public boolean removeIfEmpty(String storedName) {
+        boolean isGone = NewTopics.removeIfEmpty(source.cluster, storedName);
+        source.refreshTableNames();
+        return isGone;
     }
 
     @Override

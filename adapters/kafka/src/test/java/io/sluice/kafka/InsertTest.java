@@ -93,7 +93,7 @@ class InsertTest extends WritingTestBase {
                         .filter(column -> column.role() == Column.Role.DATA)
                         .map(Column::name))
                 .containsExactly("_value");
-        assertThat(target.columns()).map(Column::name).doesNotContain("_offset", "_tombstone", "_error", "msg");
+        assertThat(target.columns()).map(Column::name).doesNotContain("_offset", "_error", "msg");
         assertThat(failure(ErrorCode.INVALID_QUERY, () -> insert(source, "_key", row("k"))))
                 .contains("_value");
 

@@ -91,6 +91,7 @@ class DefinitionAccessTest {
         engine = Gateway.engine(configuration, roles);
         run("root", "CREATE TABLE ana_raw WITH (topic = '$N')");
         run("root", "CREATE VIEW ana_all AS SELECT id, ssn FROM orders");
+        run("root", "CREATE VIEW ana_star AS SELECT * FROM orders ORDER BY id");
         run("root", "CREATE VIEW ana_nested AS SELECT ssn FROM ana_raw");
         run("root", "CREATE VIEW Ana_private AS SELECT 1 AS n");
         run("ana", "CREATE VIEW ana_own AS SELECT id, ssn FROM orders");
@@ -116,6 +117,8 @@ class DefinitionAccessTest {
     @ParameterizedTest
     @CsvSource(delimiter = '|', quoteCharacter = '^', textBlock = """
             ana  | SELECT * FROM ana_all                  | 1,***
+            ana  | SELECT id, ssn FROM ana_star           | 1,***
+            cy   | SELECT * FROM ana_star                 | 1,eu 2,us
             ana  | SELECT * FROM ana_own                  | 1,***
             root | SELECT * FROM ana_own                  | 1,SECRET 2,SECRET
             root | SELECT * FROM ana_nested               | SECRET SECRET
@@ -183,7 +186,7 @@ class DefinitionAccessTest {
         assertThat(run("root", "SELECT id, ssn FROM $N_ana_copy")).containsExactly("1,***");
         run("ana", "DROP TABLE $N_ana_copy");
         assertThatThrownBy(() -> run("ana", "CREATE TABLE $N_ana_copy (ssn INT)"))
-                .hasMessageContaining("name of stored data");
+                .hasMessageContainingAll("name of stored data", "WITH (topic = '" + NAME + "_ana_copy')");
     }
 
     @Test

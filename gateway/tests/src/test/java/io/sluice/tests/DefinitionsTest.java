@@ -92,11 +92,76 @@ class DefinitionsTest {
         assertRefused(
                 "CREATE TABLE failed WITH (topic = '$N_failed') AS SELECT 1 / (id - 2) AS n FROM orders",
                 "zero",
-                "kafka.failed is not defined",
-                NAME + "_failed' was made in the store");
-        assertThat(run("SHOW TABLES")).doesNotContain("failed").contains(NAME + "_failed");
+                "kafka.failed is not defined");
+        assertThat(run("SHOW TABLES")).doesNotContain("failed", NAME + "_failed");
+        run("CREATE TABLE failed WITH (topic = '$N_failed') AS SELECT id FROM orders");
+        run("CREATE TABLE IF NOT EXISTS failed AS SELECT 3 AS id");
+        assertThat(run("SHOW WARNINGS")).singleElement().asString().contains("no rows were written");
+        assertThat(run("SELECT id FROM failed")).containsExactlyInAnyOrder("1", "2");
         assertRefused("CREATE TABLE frozen.$N_new (id INT)", "writable", "is not defined");
         assertThat(run("SHOW TABLES FROM frozen")).doesNotContain(NAME + "_new");
+    }
+
+    @Test
+    void anHBaseTableIsDefinedAgainOverItsData() {
+        String create =
+                "CREATE TABLE hbase.$N_again (id INT PRIMARY KEY, v BIGINT) WITH (ttl = '1d', salt.buckets = 2)";
+        assertRefused(
+                create.replace("BIGINT", "INT") + " AS SELECT 1, CAST(value AS INT) FROM kafka.orders",
+                "is not defined");
+        run(create + " AS VALUES (1, 2)");
+        String shown = String.join("\n", run("SHOW CREATE TABLE hbase.$N_again"));
+        assertThat(shown).contains("cell = 'd:v'", "encoding = 'ordered'");
+        for (String again : List.of(create, shown)) {
+            run("DROP TABLE hbase.$N_again");
+            assertRefused(again.replace("BIGINT", "DOUBLE"), "holds v as BIGINT");
+            run(again);
+            assertThat(run("SELECT id, v FROM hbase.$N_again")).containsExactly("1,2");
+        }
+        run("DROP TABLE hbase.$N_again");
+        assertRefused("CREATE TABLE hbase.$N_again (id INT PRIMARY KEY)", "was made with the row key (id) with salt");
+        assertRefused(create.replace("PRIMARY KEY", "PRIMARY KEY WITH (descending = true)"), "does not store id");
+        assertRefused(create.replace("v BIGINT", "w BIGINT"), "w BIGINT WITH (cell = 'd:w', encoding = 'binary')");
+    }
+
+    @Test
+    void copiesOfATopicKeepKeysTimesAndDeletions() {
+        run("CREATE TABLE $N_log (_key BIGINT, v INT) WITH (partitions = 5, compacted = true)");
+        run("CREATE TABLE newest WITH (topic = '$N_log', mode = 'latest')");
+        run("INSERT INTO newest (_key, v, _partition) VALUES (9, 1, 4), (10, 2, 4), (11, 3, 4)");
+        run("INSERT INTO $N_log (_key, _tombstone, _partition) VALUES (11, TRUE, 4)");
+        assertRefused("INSERT INTO $N_log (_key, v, _tombstone) VALUES (9, 1, TRUE)", "must be NULL");
+        assertThat(run("SELECT MAX(_key) FROM newest")).containsExactly("10");
+
+        run("CREATE TABLE $N_all AS SELECT * FROM $N_log");
+        assertThat(run("SELECT _key, v, _timestamp FROM $N_all"))
+                .containsExactlyInAnyOrderElementsOf(run("SELECT _key, v, _timestamp FROM $N_log"));
+        run("CREATE TABLE $N_state WITH (mode = 'latest') AS SELECT * FROM $N_log");
+        assertThat(run("SELECT _key, v FROM $N_state")).containsExactlyInAnyOrder("9,1", "10,2");
+        run("CREATE TABLE $N_placed WITH (mode = 'latest') AS SELECT _key, v, _partition, _tombstone FROM $N_log");
+        assertThat(run("SELECT _key, _partition FROM $N_placed")).containsExactlyInAnyOrder("9,4", "10,4");
+    }
+
+    @Test
+    void aCopyKeepsFieldsThatHaveNoColumn() {
+        KafkaSandbox.shared().createTopic(NAME + "_odd", 1);
+        KafkaSandbox.shared().produce(NAME + "_odd", "{\"n\":1,\"\":2}");
+        run("CREATE TABLE $N_odd_copy AS SELECT * FROM $N_odd");
+        assertThat(run("SELECT n, _value FROM $N_odd_copy")).containsExactly("1,{\"n\":1,\"\":2}");
+    }
+
+    @Test
+    void aTopicOfTextNeedsNoColumns() {
+        run("CREATE TABLE $N_text WITH (format = 'text')");
+        run("INSERT INTO $N_text VALUES ('started')");
+        assertThat(run("SELECT _value FROM $N_text")).containsExactly("started");
+    }
+
+    @Test
+    void unnamedColumnsTakePostgresNames() {
+        run("CREATE VIEW IF NOT EXISTS counted AS SELECT COUNT(*), MAX(id) FROM orders");
+        run("CREATE VIEW IF NOT EXISTS counted AS SELECT 1 AS other");
+        assertThat(run("SELECT \"count\", \"max\" FROM counted")).containsExactly("2,2");
     }
 
     @Test
@@ -126,7 +191,7 @@ class DefinitionsTest {
     @ParameterizedTest
     @CsvSource(delimiter = '|', quoteCharacter = '^', textBlock = """
             AS VALUES (1, ';')                                              | 1,;
-            AS SELECT COUNT(*), MAX(id) + 1 FROM orders;; /* done */        | 2,3
+            AS SELECT COUNT(*), MAX(id) + 1 AS n FROM orders;; /* done */   | 2,3
             (a, b) AS SELECT id, id FROM orders WHERE id = 1                | 1,1
             AS WITH w AS (SELECT id FROM configured) SELECT MAX(id) FROM w  | 2
             AS (SELECT 1 AS "a""b", 2 AS A, 3 AS a)                         | 1,2,3
@@ -163,6 +228,10 @@ class DefinitionsTest {
             CREATE VIEW v AS SELECT STREAM id FROM orders                       | never ends
             CREATE VIEW v AS SELECT nope FROM orders                            | column 25
             CREATE VIEW v AS SELECT id, id FROM orders                          | Two columns
+            CREATE VIEW v AS SELECT id + 1 FROM orders                          | Give it one with AS
+            CREATE TABLE t AS SELECT MAX(id), MAX(value) FROM orders            | Two columns are named 'max'
+            CREATE TABLE hbase.$N_a (id INT PRIMARY KEY, a ARRAY<INT>)          | cannot hold an ARRAY
+            CREATE TABLE $N_t WITH (compacted = true) AS SELECT * FROM orders WHERE id = 1 | deleted keys
             CREATE VIEW v (a, b) AS SELECT 1                                    | names 2 columns
             CREATE VIEW v AS SELECT 1; SELECT 2                                 | one statement
             CREATE VIEW v AS DELETE FROM orders                                 | followed by a query

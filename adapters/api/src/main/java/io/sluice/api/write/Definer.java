@@ -1,6 +1,10 @@
 package io.sluice.api.write;
 
+import io.sluice.api.Table;
+import java.util.List;
 import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
 
 /**
  * Lets SQL declare a source's tables as the configuration file does.
@@ -14,6 +18,39 @@ public interface Definer<E> {
     String storedName(TableSketch sketch);
 
     boolean exists(String storedName);
+
+    /** Whether the sketch says enough to make new data. */
+    default boolean describesData(TableSketch sketch) {
+        return !sketch.columns().isEmpty() || sketch.options().containsKey("columns");
+    }
+
+    /**
+     * States what the sketch leaves to defaults or to what is known of existing data, so that it goes on meaning the same.
+     * Leaves out the options of new data that existing data already meets.
+     */
+    default TableSketch complete(TableSketch sketch, boolean isNew) {
+        return sketch;
+    }
+
+    /**
+     * The sketch for CREATE TABLE AS, without the columns that a copy leaves out.
+     *
+     * @param starred the columns that only a {@code *} brought
+     * @param sources the tables that the query reads, of any store
+     */
+    default TableSketch forCopy(TableSketch sketch, Set<String> starred, List<Table> sources) {
+        return sketch;
+    }
+
+    /** The table function through which a copy must read this source, if its plain rows would give wrong data. */
+    default Optional<String> copiesThrough(TableSketch sketch, Table source) {
+        return Optional.empty();
+    }
+
+    /** Undoes {@link #create} for a statement that then failed, if the data is certainly empty. True if it is gone. */
+    default boolean removeIfEmpty(String storedName) {
+        return false;
+    }
 
     /**
      * The table's entry under {@code tables}, as maps, lists and text. Refuses an option that names a class, a file or an

@@ -17,7 +17,9 @@ import org.apache.hadoop.hbase.TableExistsException;
 import org.apache.hadoop.hbase.TableName;
 import org.apache.hadoop.hbase.client.AsyncAdmin;
 import org.apache.hadoop.hbase.client.AsyncConnection;
+import org.apache.hadoop.hbase.client.Scan;
 import org.apache.hadoop.hbase.client.TableDescriptor;
+import org.apache.hadoop.hbase.client.TableDescriptorBuilder;
 import org.jspecify.annotations.Nullable;
 
 /** The connection that all queries share. It is made on first use, and tried again by the next use if that fails. */
@@ -111,6 +113,42 @@ public final class Cluster implements AutoCloseable {
         } catch (InterruptedException e) {
             throw Failures.interrupted(e);
         }
+    }
+
+    /** Deletes a table that has never had a cell. It is read-only from before the last look, so no write is lost. */
+    public boolean removeIfEmpty(TableName name) {
+        if (hasCells(name)) {
+            return false;
+        }
+        AsyncAdmin admin = admin();
+        TableDescriptor writable = await(admin.getDescriptor(name), name);
+        await(
+                admin.modifyTable(TableDescriptorBuilder.newBuilder(writable)
+                        .setReadOnly(true)
+                        .build()),
+                name);
+        boolean isEmpty = false;
+        try {
+            isEmpty = !hasCells(name);
+        } finally {
+            if (!isEmpty) {
+                await(admin.modifyTable(writable), name);
+            }
+        }
+        if (isEmpty) {
+            await(admin.disableTable(name), name);
+            await(admin.deleteTable(name), name);
+        }
+        return isEmpty;
+    }
+
+    private boolean hasCells(TableName name) {
+        return !await(
+                        connection()
+                                .getTable(name)
+                                .scanAll(new Scan().setRaw(true).setLimit(1)),
+                        name)
+                .isEmpty();
     }
 
     /** The result of a call, which may be about a table. */

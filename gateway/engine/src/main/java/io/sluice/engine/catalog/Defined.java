@@ -5,6 +5,7 @@ import com.fasterxml.jackson.annotation.JsonTypeInfo;
 import io.sluice.engine.AccessPolicy.Name;
 import java.util.List;
 import java.util.Map;
+import java.util.stream.Collectors;
 
 /** A table or a view that SQL has defined. The components are the fields of the stored format. */
 @JsonTypeInfo(use = JsonTypeInfo.Id.NAME, property = "kind")
@@ -45,6 +46,13 @@ public sealed interface Defined {
             List<String> columns,
             List<Name> reads)
             implements Defined {
+        /** Whether each column has the name that the query gives it. */
+        boolean keepsNames() {
+            return plannedQuery.startsWith(columns.stream()
+                    .map(column -> "\"query\".\"%1$s\" AS \"%1$s\"".formatted(column.replace("\"", "\"\"")))
+                    .collect(Collectors.joining(", ", "SELECT ", " FROM (")));
+        }
+
         public FoundView found() {
             return new FoundView(name.schema(), name.table(), plannedQuery, searchSchema);
         }

@@ -12,6 +12,7 @@ import io.sluice.engine.Restriction;
 import io.sluice.engine.Right;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.Set;
 import java.util.StringJoiner;
 import java.util.stream.Collectors;
@@ -78,6 +79,22 @@ record Rights(AccessPolicy policy, Principal principal, Lineage lineage, boolean
             }
         }
         return true;
+    }
+
+    /** A view's fixed columns can include some that a grant hides, so for such a reader its * is expanded anew. */
+    Optional<FoundView> view(String schema, String name) {
+        if (lineage.defined(schema, name) instanceof Defined.View view && view.keepsNames()) {
+            for (Name read : Traverser.<Name>forGraph(this::readsOf).breadthFirst(view.reads())) {
+                if (!(lineage.defined(read.schema(), read.table()) instanceof Defined.View)
+                        && permits(read.schema(), read.table()).stream()
+                                .flatMap(permit -> permit.restrictions().stream())
+                                .findAny()
+                                .isPresent()) {
+                    return Optional.of(new FoundView(schema, name, view.query(), view.searchSchema()));
+                }
+            }
+        }
+        return lineage.view(schema, name);
     }
 
     private List<Name> readsOf(Name name) {

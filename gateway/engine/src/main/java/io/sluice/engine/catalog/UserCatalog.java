@@ -6,7 +6,6 @@ import io.sluice.api.Column;
 import io.sluice.api.ErrorCode;
 import io.sluice.api.SluiceException;
 import io.sluice.api.Source;
-import io.sluice.api.Table;
 import io.sluice.engine.AccessPolicy;
 import io.sluice.engine.AccessPolicy.Name;
 import io.sluice.engine.Catalog;
@@ -21,22 +20,19 @@ import io.sluice.engine.execution.Planning;
 import java.util.Comparator;
 import java.util.LinkedHashMap;
 import java.util.List;
-import java.util.Locale;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
-import java.util.concurrent.ConcurrentHashMap;
 import java.util.function.BiFunction;
 import java.util.function.Supplier;
-import java.util.function.UnaryOperator;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** One user's view of the sources. Queries, SHOW, information_schema and the drivers' catalog calls all go through it. */
 public final class UserCatalog implements Catalog {
     private final Map<String, Source> sources;
-    private final Map<String, Relation> postgresTables = new ConcurrentHashMap<>();
+    private final PostgresLookup postgresTables = new PostgresLookup(this);
     private final Rights rights;
     private final Registry registry;
     private final UserCatalog definer;
@@ -67,7 +63,7 @@ public final class UserCatalog implements Catalog {
         this.sources.put(INFORMATION_SCHEMA, new EngineSource(InformationSchema.tables(this)));
     }
 
-    private Map<String, Source> visibleSources() {
+    Map<String, Source> visibleSources() {
         return Maps.filterKeys(sources, rights::maySeeSchema);
     }
 
@@ -206,7 +202,7 @@ public final class UserCatalog implements Catalog {
     }
 
     Relation search(TableName name) {
-        Optional<Relation> ofPostgres = postgresTable(name);
+        Optional<Relation> ofPostgres = postgresTables.find(name);
         if (ofPostgres.isPresent()) {
             Planning.note(
                     access -> access.found(POSTGRES_SCHEMA, ofPostgres.get().name()));
@@ -256,7 +252,7 @@ public final class UserCatalog implements Catalog {
         if (name.asDefiner() && !definer.equals(this)) {
             return definer.findKnown(name);
         }
-        Optional<Relation> ofPostgres = postgresTable(name);
+        Optional<Relation> ofPostgres = postgresTables.find(name);
         if (ofPostgres.isPresent()) {
             return ofPostgres;
         }
@@ -269,17 +265,20 @@ public final class UserCatalog implements Catalog {
         }
         Optional<Relation> found = exact.flatMap(table -> relation(schema, table));
         String function = name.function();
-        return function == null ? found : found.map(relation -> apply(function, relation));
+        return function == null
+                ? found
+                : found.map(relation -> new TableFunctions(this, definer).apply(function, relation));
     }
 
     /** Whether the user may still see all that a name once gave them. Unlike a lookup, this samples nothing. */
     public boolean stillShows(TableName name, Relation found) {
         Relation whole = found instanceof GuardedRelation guarded ? guarded.whole() : found;
         if (whole instanceof FoundView view
-                && !rights.lineage().view(view.schema(), view.name()).equals(Optional.of(view))) {
+                && !rights.lineage().view(view.schema(), view.name()).equals(Optional.of(view))
+                && !rights.view(view.schema(), view.name()).equals(Optional.of(view))) {
             return false;
         }
-        if (name.asDefiner() || postgresTables.containsValue(found)) {
+        if (name.asDefiner() || postgresTables.has(found)) {
             return true;
         }
         return rights.mayRead(whole.schema(), whole.name())
@@ -287,42 +286,6 @@ public final class UserCatalog implements Catalog {
                         || (found instanceof GuardedRelation before
                                 && (now.permits().contains(Permit.FULL)
                                         || now.permits().containsAll(before.permits()))));
-    }
-
-    /** A table of pg_catalog, unless the user has one that goes by this name. */
-    private Optional<Relation> postgresTable(TableName name) {
-        boolean isQualified = name.parts().size() == 2 && name.parts().get(0).equalsIgnoreCase(POSTGRES_SCHEMA);
-        if (name.function() != null || !(isQualified || name.parts().size() == 1)) {
-            return Optional.empty();
-        }
-        String table = name.table().toLowerCase(Locale.ROOT);
-        String written = isQualified ? POSTGRES_SCHEMA : name.defaultSchema();
-        boolean isKnown = PostgresCatalog.NAMES.contains(table);
-        if (!isKnown && !isQualified) {
-            return Optional.empty();
-        }
-        Optional<String> own = Optional.ofNullable(written)
-                .flatMap(schema -> NameMatcher.find(visibleSources().keySet(), schema));
-        if (!isKnown && own.isEmpty()) {
-            throw new SluiceException(
-                    ErrorCode.UNKNOWN_TABLE,
-                    "There is no table '" + name.table() + "' in " + POSTGRES_SCHEMA
-                            + NameMatcher.suggest(PostgresCatalog.NAMES, table));
-        }
-        return !isKnown || own.filter(schema -> hasTable(schema, table)).isPresent()
-                ? Optional.empty()
-                : Optional.of(postgresTables.computeIfAbsent(
-                        table,
-                        absent -> new FoundTable(POSTGRES_SCHEMA, table, null, PostgresCatalog.table(this, table))));
-    }
-
-    private boolean hasTable(String schema, String table) {
-        try {
-            return visibleNames(schema).stream().anyMatch(table::equalsIgnoreCase);
-        } catch (SluiceException sourceIsDown) {
-            // Clients read pg_catalog to connect, which must work then too.
-            return false;
-        }
     }
 
     /** The tables that pg_class lists in a schema. */
@@ -372,8 +335,7 @@ public final class UserCatalog implements Catalog {
         if (!rights.mayRead(schema, name)) {
             return Optional.empty();
         }
-        return rights.lineage()
-                .view(schema, name)
+        return rights.view(schema, name)
                 .<Relation>map(view -> view)
                 .or(() -> table(schema, name))
                 .map(rights::guard);
@@ -404,42 +366,6 @@ public final class UserCatalog implements Catalog {
                 .map(FoundView::sql);
     }
 
-    private Relation apply(String name, Relation relation) {
-        if (relation instanceof GuardedRelation guarded) {
-            Relation other = apply(name, guarded.whole());
-            // A grant's filter and masks are written for the table's own columns.
-            if (!definer.allColumns(other).equals(wholeColumns(guarded))) {
-                throw new SluiceException(
-                        ErrorCode.ACCESS_DENIED,
-                        name + " shows all of a table, and you may see only a part of " + relation.schema() + "."
-                                + relation.name());
-            }
-            return new GuardedRelation(other, guarded.permits());
-        }
-        if (name.equals(FoundTarget.CHANGEABLE) && relation instanceof FoundTable found) {
-            return new FoundTable(
-                    found.schema(),
-                    found.name(),
-                    name,
-                    source(found.schema()).writeTarget(found.name()).rows());
-        }
-        Map<String, UnaryOperator<Table>> functions = source(relation.schema()).tableFunctions();
-        String function = NameMatcher.find(functions.keySet(), name)
-                .orElseThrow(() -> new SluiceException(
-                        ErrorCode.UNKNOWN_FUNCTION,
-                        relation.schema() + " has no table function '" + name + "'"
-                                + NameMatcher.suggest(functions.keySet(), name)));
-        if (!(relation instanceof FoundTable found)) {
-            throw new SluiceException(
-                    ErrorCode.INVALID_QUERY, function + " takes a table, and '" + relation.name() + "' is a view");
-        }
-        return new FoundTable(
-                found.schema(),
-                found.name(),
-                function,
-                Objects.requireNonNull(functions.get(function)).apply(found.table()));
-    }
-
     String schemaOf(TableName name) {
         List<String> parts = name.parts();
         boolean known = parts.size() > 1
@@ -466,7 +392,7 @@ public final class UserCatalog implements Catalog {
         return schema(schema);
     }
 
-    private Set<String> visibleNames(String schema) {
+    Set<String> visibleNames(String schema) {
         return Sets.filter(
                 Sets.union(viewsOf(schema), source(schema).tableNames()), name -> rights.mayRead(schema, name));
     }
@@ -475,7 +401,7 @@ public final class UserCatalog implements Catalog {
         return rights.lineage().viewNames(schema);
     }
 
-    private Source source(String schema) {
+    Source source(String schema) {
         return Objects.requireNonNull(sources.get(schema));
     }
 }

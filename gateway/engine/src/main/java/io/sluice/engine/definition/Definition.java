@@ -28,7 +28,8 @@ public sealed interface Definition {
      *
      * @param columns none if they have the query's names
      */
-    record CreateView(List<String> name, boolean replaces, List<String> columns, String query) implements Definition {
+    record CreateView(List<String> name, boolean replaces, boolean ifAbsent, List<String> columns, String query)
+            implements Definition {
         @Override
         public StatementKind kind() {
             return StatementKind.CREATE_VIEW;

@@ -73,10 +73,14 @@ public final class DefinitionParser {
         words.expect("CREATE");
         boolean replaces = words.accept("OR", "REPLACE");
         if (isView("CREATE")) {
+            boolean ifAbsent = words.accept("IF", "NOT", "EXISTS");
+            if (replaces && ifAbsent) {
+                throw words.error("give OR REPLACE or IF NOT EXISTS, not both");
+            }
             List<String> name = name();
             List<String> columns = words.sees("(") ? list(words::name) : List.of();
             words.expect("AS");
-            return new Definition.CreateView(name, replaces, columns, query());
+            return new Definition.CreateView(name, replaces, ifAbsent, columns, query());
         }
         if (replaces) {
             throw new SluiceException(

@@ -7,7 +7,6 @@ import io.sluice.api.SluiceException;
 import io.sluice.api.write.Definer;
 import io.sluice.api.write.TableSketch;
 import io.sluice.engine.AccessPolicy.Name;
-import io.sluice.engine.ResultColumn;
 import io.sluice.engine.Right;
 import io.sluice.engine.catalog.Defined;
 import io.sluice.engine.catalog.Namespace;
@@ -53,26 +52,38 @@ public final class Definitions {
         }
         names.requireDefinable(name);
         registry.reload();
-        if (definition instanceof Definition.CreateView create) {
-            createView(name, create, catalog, searchSchema);
-            return;
-        }
-        Definer<?> definer = names.source(name)
-                .definer()
-                .orElseThrow(() -> new SluiceException(
-                        ErrorCode.NOT_SUPPORTED,
-                        "SQL cannot define tables in " + name.schema() + ". It can define views there"));
-        Definition.CreateTable create = (Definition.CreateTable) definition;
         try {
-            createTable(name, create, definer, catalog, searchSchema, insert);
-        } catch (SluiceException failure) {
-            // Someone else was quicker.
-            if (create.ifAbsent()
-                    && failure.code() == ErrorCode.ALREADY_EXISTS
-                    && registry.all().containsKey(name)) {
-                return;
+            if (isOptional(definition) && names.holder(name).isPresent()) {
+                warnOfSkipping(name, definition);
+            } else if (definition instanceof Definition.CreateView create) {
+                createView(name, create, catalog, searchSchema);
+            } else {
+                Definer<?> definer = names.source(name)
+                        .definer()
+                        .orElseThrow(() -> new SluiceException(
+                                ErrorCode.NOT_SUPPORTED,
+                                "SQL cannot define tables in " + name.schema() + ". It can define views there"));
+                createTable(name, (Definition.CreateTable) definition, definer, catalog, searchSchema, insert);
             }
-            throw failure;
+        } catch (SluiceException failure) {
+            // Someone else may have been quicker.
+            if (!isOptional(definition)
+                    || failure.code() != ErrorCode.ALREADY_EXISTS
+                    || !registry.all().containsKey(name)) {
+                throw failure;
+            }
+            warnOfSkipping(name, definition);
+        }
+    }
+
+    private static boolean isOptional(Definition definition) {
+        return (definition instanceof Definition.CreateTable table && table.ifAbsent())
+                || (definition instanceof Definition.CreateView view && view.ifAbsent());
+    }
+
+    private void warnOfSkipping(Name name, Definition definition) {
+        if (definition instanceof Definition.CreateTable table && table.query() != null) {
+            statement.warn(label(name) + " already exists, so the query was not run and no rows were written");
         }
     }
 
@@ -125,15 +136,11 @@ public final class Definitions {
             Consumer<String> insert) {
         Namespace names = catalog.namespace();
         Optional<Name> holder = names.holder(name);
-        if (holder.isPresent() && create.ifAbsent()) {
-            return;
-        }
         String query = create.query();
-        TableSketch sketch = complete(
-                create.sketch(),
-                query == null
-                        ? List.of()
-                        : Planning.run(statement, () -> Views.columnsOf(query, catalog, searchSchema)));
+        Copy copy = query == null
+                ? null
+                : Planning.run(statement, () -> Copy.of(create.sketch(), query, definer, catalog, searchSchema));
+        TableSketch sketch = withExactKey(copy == null ? create.sketch() : copy.sketch());
         Name stored = new Name(name.schema(), definer.storedName(sketch));
         boolean redeclares =
                 query == null && stored.equals(name) && holder.equals(Optional.of(name)) && names.mayRedeclare(name);
@@ -143,7 +150,7 @@ public final class Definitions {
         names.requireMappable(stored);
         boolean isNew = !definer.exists(stored.table());
         if (isNew) {
-            checkNewData(stored, sketch, names);
+            checkNewData(stored, definer.describesData(sketch), names);
         }
         if (query != null) {
             if (!isNew) {
@@ -155,8 +162,9 @@ public final class Definitions {
             names.require(Right.INSERT, name);
             names.require(Right.INSERT, stored);
         }
+        TableSketch stated = definer.complete(sketch, isNew);
         Defined.Table table = new Defined.Table(
-                name, names.user(), DefinitionText.table(name, sketch), stored.table(), definer.entryOf(sketch, isNew));
+                name, names.user(), DefinitionText.table(name, stated), stored.table(), definer.entryOf(stated, isNew));
         E entry = registry.bind(table, definer);
         // The definition comes first: it picks the one winner, and no gateway sees new data without it.
         registry.change(definitions -> {
@@ -164,26 +172,41 @@ public final class Definitions {
             requireFree(name, definitions, names);
             definitions.put(name, table);
         });
-        String remains = "";
+        boolean isMade = false;
         try {
             if (isNew) {
-                definer.create(sketch, entry);
-                remains = " '" + stored.table()
-                        + "' was made in the store, and remains there with any rows that were written.";
+                definer.create(stated, entry);
+                isMade = true;
             }
-            if (query != null) {
-                insert.accept("INSERT INTO " + DefinitionText.quoted(name) + " "
-                        + DefinitionText.names(sketch.columns().stream()
-                                .map(TableSketch.Field::name)
-                                .toList()) + " " + query.strip());
+            if (copy != null) {
+                insert.accept(copy.insertInto(name));
             }
         } catch (RuntimeException failure) {
-            throw withdraw(table, Failures.translate(failure), remains);
+            SluiceException cause = Failures.translate(failure);
+            throw withdraw(table, cause, isMade ? unmake(stored.table(), definer, cause) : "");
         }
     }
 
-    private void checkNewData(Name stored, TableSketch sketch, Namespace names) {
-        if (sketch.columns().isEmpty() && !sketch.options().containsKey("columns")) {
+    /** Clears the way for the corrected statement, and says what remains. */
+    private static String unmake(String storedName, Definer<?> definer, SluiceException cause) {
+        String remains =
+                " '" + storedName + "' was made in the store, and remains there with any rows that were written.";
+        boolean wasInterrupted = Thread.interrupted();
+        try {
+            // Rows that are in doubt can still arrive.
+            return !cause.code().sqlState().equals("08007") && definer.removeIfEmpty(storedName) ? "" : remains;
+        } catch (RuntimeException failure) {
+            cause.addSuppressed(failure);
+            return remains;
+        } finally {
+            if (wasInterrupted) {
+                Thread.currentThread().interrupt();
+            }
+        }
+    }
+
+    private void checkNewData(Name stored, boolean isDescribed, Namespace names) {
+        if (!isDescribed) {
             throw new SluiceException(
                     ErrorCode.UNKNOWN_TABLE,
                     stored.schema() + " has no stored data named '" + stored.table()
@@ -197,18 +220,9 @@ public final class Definitions {
         }
     }
 
-    /** With the query's columns if it lists none, and with the key spelled as its columns are. */
-    private static TableSketch complete(TableSketch sketch, List<ResultColumn> ofQuery) {
-        List<TableSketch.Field> columns = !sketch.columns().isEmpty()
-                ? sketch.columns()
-                : ofQuery.stream()
-                        .map(column -> new TableSketch.Field(column.name(), column.type(), Map.of()))
-                        .toList();
-        if (!ofQuery.isEmpty() && ofQuery.size() != columns.size()) {
-            throw new SluiceException(
-                    ErrorCode.INVALID_QUERY,
-                    "The table lists " + columns.size() + " columns, and its query has " + ofQuery.size());
-        }
+    /** With the key spelled as its columns are. */
+    private static TableSketch withExactKey(TableSketch sketch) {
+        List<TableSketch.Field> columns = sketch.columns();
         List<String> names = columns.stream().map(TableSketch.Field::name).toList();
         Views.requireDistinct(names);
         List<String> key = sketch.primaryKey().stream()
@@ -255,7 +269,8 @@ public final class Definitions {
         String reason = names.isConfigured(name)
                 ? "is declared in the configuration file, which SQL cannot override. Choose another name"
                 : defined == null
-                        ? "is already the name of stored data. Choose another name. A table can map that data with the option topic or table"
+                        ? "is already the name of stored data, which DROP never removes. To use that data, create a table of another name WITH (topic = '%1$s'), or in HBase WITH (table = '%1$s'). Only an administrator can declare it under its own name. For new data, choose another name"
+                                .formatted(name.table())
                         : "already exists as a " + kind(defined instanceof Defined.View);
         return new SluiceException(ErrorCode.ALREADY_EXISTS, label(name) + " " + reason);
     }

@@ -16,7 +16,6 @@ import io.sluice.engine.plan.Plan;
 import io.sluice.engine.plan.Planner;
 import io.sluice.engine.syntax.Statement;
 import io.sluice.engine.syntax.StatementParser;
-import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
@@ -34,7 +33,7 @@ final class Views {
     private Views() {}
 
     static Defined.View define(Name name, Definition.CreateView create, UserCatalog catalog, String searchSchema) {
-        List<String> own = columnsOf(create.query(), catalog, searchSchema).stream()
+        List<String> own = planOf(create.query(), catalog, searchSchema).description().columns().stream()
                 .map(ResultColumn::name)
                 .toList();
         if (create.columns().size() > own.size()) {
@@ -42,9 +41,7 @@ final class Views {
                     ErrorCode.INVALID_QUERY,
                     "The view names " + create.columns().size() + " columns, and its query has " + own.size());
         }
-        List<String> columns = new ArrayList<>(create.columns());
-        columns.addAll(own.subList(columns.size(), own.size()));
-        requireDistinct(columns);
+        List<String> columns = ColumnNames.of(create.columns(), own, create.query(), catalog, searchSchema);
         String query = create.query().strip();
         // Choosing by name keeps the columns as they are when * comes to stand for more.
         String planned = Set.copyOf(own).size() < own.size()
@@ -78,15 +75,15 @@ final class Views {
         return new SluiceException(ErrorCode.INVALID_QUERY, "The view " + Namespace.label(name) + " would read itself");
     }
 
-    static List<ResultColumn> columnsOf(String query, UserCatalog catalog, String searchSchema) {
+    static Plan planOf(String query, UserCatalog catalog, String searchSchema) {
         Plan plan = new Planner(catalog, searchSchema, false).plan(select(query), () -> select(query), Map.of());
         if (!plan.description().parameters().isEmpty()) {
             throw new SluiceException(ErrorCode.INVALID_QUERY, "The query of a definition cannot have parameters");
         }
-        return plan.description().columns();
+        return plan;
     }
 
-    private static Statement.Select select(String query) {
+    static Statement.Select select(String query) {
         if (!(StatementParser.parse(query) instanceof Statement.Select select)) {
             throw new SluiceException(
                     ErrorCode.INVALID_QUERY, "AS must be followed by a query that ends, such as SELECT");
@@ -109,7 +106,8 @@ final class Views {
         for (String column : columns) {
             if (!seen.add(column)) {
                 throw new SluiceException(
-                        ErrorCode.INVALID_QUERY, "Two columns are named '" + column + "'. Give one another name");
+                        ErrorCode.INVALID_QUERY,
+                        "Two columns are named '" + column + "'. Give one another name with AS");
             }
         }
     }
