@@ -11,6 +11,7 @@ import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.TreeMap;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
@@ -123,13 +124,21 @@ record RecordedLayout(TableDescriptor table) {
             String family = table.getColumnFamilies()[0].getNameAsString();
             missing.add(isMap ? "family = '" + family + "'" : "cell = '" + family + ":" + item.get("name") + "'");
         }
-        if (!item.containsKey("encoding") && !Encoding.isBytes(value)) {
+        boolean needsEncoding = !item.containsKey("encoding") && !Encoding.isBytes(value);
+        if (needsEncoding) {
             missing.add(value.kind() == Kind.ROW ? "encoding = 'json'" : "encoding = 'binary'");
         }
         if (!missing.isEmpty()) {
             throw invalid(
-                    "The HBase table %s exists, so say how it stores %s, as in: %2$s %s WITH (%s). The encodings are binary, text, ordered, phoenix and json"
-                            .formatted(table.getTableName(), item.get("name"), type, String.join(", ", missing)));
+                    "The HBase table %s exists, so %s needs %s, as in: %2$s %s WITH (%s). The encodings are binary, text, ordered, phoenix and json"
+                            .formatted(
+                                    table.getTableName(),
+                                    item.get("name"),
+                                    missing.size() > 1
+                                            ? "a place and an encoding"
+                                            : needsEncoding ? "an encoding" : "a place",
+                                    type,
+                                    String.join(", ", missing)));
         }
     }
 

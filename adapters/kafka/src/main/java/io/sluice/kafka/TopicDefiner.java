@@ -113,7 +113,9 @@ final class TopicDefiner implements Definer<TableConfiguration> {
                 && starred.size() == sketch.columns().size()
                 && has(kept, Metadata.VALUE)
                 && kept.stream().anyMatch(column -> Metadata.named(column.name()) == null)) {
-            kept = kept.stream().filter(column -> Metadata.named(column.name()) != null).toList();
+            kept = kept.stream()
+                    .filter(column -> Metadata.named(column.name()) != null)
+                    .toList();
             options.putIfAbsent("format", "json");
         }
         if (has(kept, Metadata.PARTITION) && !options.containsKey("partitions")) {

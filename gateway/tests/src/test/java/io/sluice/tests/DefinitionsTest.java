@@ -138,7 +138,8 @@ class DefinitionsTest {
                 .containsExactlyInAnyOrderElementsOf(run("SELECT _key, v, _timestamp FROM $N_log"));
         run("CREATE TABLE $N_state WITH (mode = 'latest') AS SELECT * FROM $N_log");
         assertThat(run("SELECT _key, v FROM $N_state")).containsExactlyInAnyOrder("9,1", "10,2");
-        run("CREATE TABLE $N_placed WITH (mode = 'latest') AS SELECT _key, v, _partition, _tombstone FROM $N_log");
+        run(
+                "CREATE TABLE $N_placed WITH (mode = 'latest') AS SELECT _key, v, _partition, _tombstone FROM $N_log ORDER BY _offset");
         assertThat(run("SELECT _key, _partition FROM $N_placed")).containsExactlyInAnyOrder("9,4", "10,4");
     }
 

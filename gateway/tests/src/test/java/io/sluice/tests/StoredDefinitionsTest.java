@@ -81,7 +81,7 @@ class StoredDefinitionsTest {
                             "SELECT table_type FROM information_schema.tables WHERE table_name = 'sample_table'"))
                     .containsExactly("BASE TABLE");
             assertThatThrownBy(() -> engine.rows("SELECT * FROM sample_table")).hasMessageContaining("sample.topic");
-            engine.rows("CREATE VIEW later AS SELECT 1");
+            engine.rows("CREATE VIEW later AS SELECT 1 AS n");
         }
         // One of them is in a schema that this gateway does not have.
         assertThat(Files.readAllLines(file()))
@@ -99,7 +99,7 @@ class StoredDefinitionsTest {
                 : Files.readString(file()).replace("sluice-definitions 1", "sluice-definitions 2");
         Files.writeString(file(), text);
         try (LocalEngine engine = open()) {
-            for (String sql : List.of("SELECT * FROM v", "SELECT * FROM " + NAME, "CREATE VIEW w AS SELECT 1")) {
+            for (String sql : List.of("SELECT * FROM v", "SELECT * FROM " + NAME, "CREATE VIEW w AS SELECT 1 AS n")) {
                 assertThatThrownBy(() -> engine.rows(sql)).hasMessageContaining(reason);
             }
         }
@@ -125,7 +125,7 @@ class StoredDefinitionsTest {
             }
             first.rows("CREATE TABLE " + made + " WITH (format = 'csv') AS SELECT '007' AS code");
             assertThat(second.rows("SELECT code FROM " + made)).containsExactly("007");
-            first.rows("CREATE OR REPLACE VIEW contested0 AS SELECT 3");
+            first.rows("CREATE OR REPLACE VIEW contested0 AS SELECT 3 AS n");
             first.rows("DROP VIEW contested1");
             await().untilAsserted(() ->
                     assertThat(second.rows("SELECT * FROM contested0")).containsExactly("3"));
@@ -148,7 +148,7 @@ class StoredDefinitionsTest {
 
     private static boolean wins(LocalEngine engine, String view, int value) {
         try {
-            engine.rows("CREATE VIEW " + view + " AS SELECT " + value);
+            engine.rows("CREATE VIEW " + view + " AS SELECT " + value + " AS n");
             return true;
         } catch (SluiceException failure) {
             assertThat(failure.code()).as(failure.getMessage()).isEqualTo(ErrorCode.ALREADY_EXISTS);
@@ -183,7 +183,7 @@ class StoredDefinitionsTest {
             CompletableFuture<Void> client = CompletableFuture.runAsync(() -> defineUntilKilled(gateway, acknowledged));
             await().atMost(1, TimeUnit.MINUTES).until(() -> !acknowledged.isEmpty());
             for (int number = 0; number < 20; number++) {
-                neighbour.rows("CREATE VIEW near" + number + " AS SELECT 1");
+                neighbour.rows("CREATE VIEW near" + number + " AS SELECT 1 AS n");
                 acknowledged.add("near" + number);
             }
             await().atMost(1, TimeUnit.MINUTES).until(() -> acknowledged.size() > 40);
@@ -201,7 +201,7 @@ class StoredDefinitionsTest {
                         "jdbc:avatica:remote:url=" + gateway.address() + ";serialization=protobuf");
                 Statement statement = connection.createStatement()) {
             for (int number = 0; number < 5000; number++) {
-                statement.execute("CREATE VIEW far" + number + " AS SELECT 1");
+                statement.execute("CREATE VIEW far" + number + " AS SELECT 1 AS n");
                 acknowledged.add("far" + number);
             }
         } catch (SQLException | RuntimeException killed) {
