@@ -3,6 +3,7 @@ package io.sluice.kafka;
 import static java.util.Objects.requireNonNull;
 
 import com.google.common.primitives.Ints;
+import com.google.common.util.concurrent.Uninterruptibles;
 import io.sluice.api.ErrorCode;
 import io.sluice.api.SluiceException;
 import io.sluice.kafka.client.Cluster;
@@ -17,7 +18,10 @@ import java.util.Optional;
 import java.util.concurrent.locks.LockSupport;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
+import org.apache.kafka.clients.admin.AlterConfigOp;
+import org.apache.kafka.clients.admin.ConfigEntry;
 import org.apache.kafka.clients.admin.NewTopic;
+import org.apache.kafka.common.config.ConfigResource;
 import org.apache.kafka.common.config.TopicConfig;
 import org.apache.kafka.common.errors.AuthorizationException;
 import org.apache.kafka.common.errors.InvalidPartitionsException;
@@ -31,6 +35,7 @@ final class NewTopics {
     static final List<String> OPTIONS = List.of("partitions", "replication-factor", "compacted", "retention");
 
     private static final int MAX_PARTITIONS = 1000;
+    private static final Duration TIME_TO_REACH_THE_BROKERS = Duration.ofSeconds(1);
     private static final Duration PAUSE = Duration.ofMillis(10);
     private static final Pattern RETENTION = Pattern.compile("([1-9][0-9]{0,8}) ?(ms|s|m|h|d)");
     private static final Map<String, Long> UNITS =
@@ -80,14 +85,36 @@ final class NewTopics {
                 return false;
             }
         }
-        if (!cluster.snapshot(name).partitions().equals(seen.partitions())) {
-            return false;
+        boolean isDeleted = false;
+        // Kafka has no conditional delete. From here on another producer gets an error, where it would lose its record.
+        limitRecords(cluster, name, AlterConfigOp.OpType.SET);
+        try {
+            Uninterruptibles.sleepUninterruptibly(TIME_TO_REACH_THE_BROKERS);
+            if (!cluster.snapshot(name).partitions().equals(seen.partitions())) {
+                return false;
+            }
+            cluster.await(cluster.admin().deleteTopics(List.of(name)).all(), "delete topic '" + name + "'");
+            isDeleted = true;
+        } finally {
+            if (!isDeleted) {
+                limitRecords(cluster, name, AlterConfigOp.OpType.DELETE);
+            }
         }
-        cluster.await(cluster.admin().deleteTopics(List.of(name)).all(), "delete topic '" + name + "'");
         while (cluster.topicNames().contains(name) && System.nanoTime() - deadline < 0) {
             LockSupport.parkNanos(PAUSE.toNanos());
         }
         return true;
+    }
+
+    /** Sets or lifts a limit on the size of records that none can meet. */
+    private static void limitRecords(Cluster cluster, String name, AlterConfigOp.OpType change) {
+        AlterConfigOp limit = new AlterConfigOp(new ConfigEntry(TopicConfig.MAX_MESSAGE_BYTES_CONFIG, "0"), change);
+        cluster.await(
+                cluster.admin()
+                        .incrementalAlterConfigs(
+                                Map.of(new ConfigResource(ConfigResource.Type.TOPIC, name), List.of(limit)))
+                        .all(),
+                "configure topic '" + name + "'");
     }
 
     private static boolean isEmpty(Cluster cluster, Snapshot snapshot, int partition) {

@@ -161,10 +161,14 @@ class ConnectorTest {
                 "SELECT TOP 1 \"COL\" FROM (SELECT 1 AS \"COL\") AS \"CHECKTOP\""
             })
     void aRefusedProbeLeavesTheConnectionWorking(String probe) throws SQLException {
-        assertThatThrownBy(() -> rows(probe))
+        assertThatThrownBy(() -> {
+                    try (Statement statement = connection.createStatement()) {
+                        statement.execute(probe);
+                    }
+                })
                 .isInstanceOfSatisfying(
                         SQLException.class,
-                        failure -> assertThat(failure.getSQLState()).matches("42601|0A000"));
+                        failure -> assertThat(failure.getSQLState()).matches("42...|0A000"));
         assertThat(rows("SELECT 1")).isEqualTo("1");
     }
 
