@@ -67,6 +67,11 @@ final class Habits {
         return leads.getOrDefault(Kind.of(first), 0) > 0;
     }
 
+    /** Whether any text does. */
+    boolean takesAnyAsJson() {
+        return leads.values().stream().anyMatch(lead -> lead > 0);
+    }
+
     private int add(byte[] record, int position, JsonString name) {
         byte first = record[position];
         if (first == '{' && (type.kind() == DataType.Kind.ROW || type.kind() == DataType.Kind.MAP)) {

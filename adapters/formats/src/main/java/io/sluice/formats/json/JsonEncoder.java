@@ -83,7 +83,10 @@ final class JsonEncoder implements Encoder {
         return switch (type.kind()) {
             case ROW -> object(members(type.fields(), habits, path + ".", depth));
             case ARRAY, MAP -> list(type, habits, path, depth);
-            case VARCHAR -> (vector, row) -> text((BytesVector) vector, row, habits, depth);
+            case VARCHAR ->
+                habits.takesAnyAsJson()
+                        ? (vector, row) -> text((BytesVector) vector, row, habits, depth)
+                        : this::string;
             case VARBINARY -> this::quoted;
             case DATE, TIME, TIMESTAMP ->
                 habits.prefersOthers() ? (vector, row) -> out.digits(((LongVector) vector).getLong(row)) : this::quoted;
@@ -150,8 +153,7 @@ final class JsonEncoder implements Encoder {
             throw Refusals.of(ErrorCode.INVALID_ARGUMENT, path, "a key in JSON cannot be NULL or nested");
         }
         if (keys.type().kind() == DataType.Kind.VARCHAR) {
-            BytesVector text = (BytesVector) keys;
-            string(text.data(), text.start(row), text.end(row));
+            string(keys, row);
         } else {
             TextPrinter.checkFinite(keys, row, path, "JSON");
             quoted(keys, row);
@@ -182,6 +184,11 @@ final class JsonEncoder implements Encoder {
         } catch (MalformedJson text) {
             return false;
         }
+    }
+
+    private void string(Vector vector, int row) {
+        BytesVector text = (BytesVector) vector;
+        string(text.data(), text.start(row), text.end(row));
     }
 
     private void string(byte[] data, int start, int end) {
