@@ -27,6 +27,7 @@ import org.jspecify.annotations.Nullable;
  * @param schemas in the order of the file
  * @param auth null where nobody logs in, and everyone may do everything
  * @param definitions null to keep what SQL defines in the data directory
+ * @param replicas null for a gateway that stands alone
  */
 public record Configuration(
         ServerSettings server,
@@ -34,7 +35,8 @@ public record Configuration(
         @Nullable String defaultSchema,
         Map<String, SchemaSettings<?>> schemas,
         @Nullable AuthSettings auth,
-        @Nullable DefinitionSettings definitions) {
+        @Nullable DefinitionSettings definitions,
+        @Nullable ReplicaSettings replicas) {
     private static final Path DATA_DIRECTORY = Path.of("data");
 
     public Configuration(
@@ -43,8 +45,10 @@ public record Configuration(
             @Nullable String defaultSchema,
             @Nullable Map<String, SchemaSettings<?>> schemas,
             @Nullable AuthSettings auth,
-            @Nullable DefinitionSettings definitions) {
+            @Nullable DefinitionSettings definitions,
+            @Nullable ReplicaSettings replicas) {
         this.definitions = definitions;
+        this.replicas = replicas;
         this.auth = auth;
         this.server = requireNonNullElse(server, ServerSettings.DEFAULT);
         this.engine = requireNonNullElse(engine, EngineSettings.DEFAULT);
@@ -147,11 +151,13 @@ public record Configuration(
     }
 
     public Configuration withPostgresPort(String port) {
-        return new Configuration(server.withPostgresPort(port), engine, defaultSchema, schemas, auth, definitions);
+        return new Configuration(
+                server.withPostgresPort(port), engine, defaultSchema, schemas, auth, definitions, replicas);
     }
 
     public Configuration withDataDir(Path directory) {
-        return new Configuration(server.withDataDir(directory), engine, defaultSchema, schemas, auth, definitions);
+        return new Configuration(
+                server.withDataDir(directory), engine, defaultSchema, schemas, auth, definitions, replicas);
     }
 
     /** Where what SQL defines is kept, given the sources of {@link #schemas}. */
@@ -169,6 +175,6 @@ public record Configuration(
     }
 
     public Configuration withPort(int port) {
-        return new Configuration(server.withPort(port), engine, defaultSchema, schemas, auth, definitions);
+        return new Configuration(server.withPort(port), engine, defaultSchema, schemas, auth, definitions, replicas);
     }
 }

@@ -23,6 +23,7 @@ import org.jspecify.annotations.Nullable;
  * @param postgresPort a number or {@code off}, or null for the default
  * @param proxyProvides what the operator says that a proxy in front of the gateway does
  * @param dataDir null for {@code data} in the working directory
+ * @param shutdownGrace how long open results and running writes may go on after SIGTERM
  */
 public record ServerSettings(
         String host,
@@ -32,7 +33,8 @@ public record ServerSettings(
         Duration cursorTimeout,
         @Nullable TlsSettings tls,
         List<Protection> proxyProvides,
-        @Nullable Path dataDir) {
+        @Nullable Path dataDir,
+        Duration shutdownGrace) {
     public static final int DEFAULT_PORT = 8765;
     public static final int DEFAULT_POSTGRES_PORT = 5439;
     public static final ServerSettings DEFAULT = new ServerSettings(null, null, null, null);
@@ -51,8 +53,10 @@ public record ServerSettings(
             @Nullable Duration cursorTimeout,
             @Nullable TlsSettings tls,
             @Nullable List<Protection> proxyProvides,
-            @Nullable Path dataDir) {
+            @Nullable Path dataDir,
+            @Nullable Duration shutdownGrace) {
         this.dataDir = dataDir;
+        this.shutdownGrace = requireNonNullElse(shutdownGrace, Duration.ofSeconds(30));
         this.host = requireNonNullElse(host, "127.0.0.1");
         this.port = requireNonNullElse(port, DEFAULT_PORT);
         this.sessionTimeout = requireNonNullElse(sessionTimeout, Limits.DEFAULT.sessionTimeout());
@@ -75,21 +79,22 @@ public record ServerSettings(
             @Nullable Integer port,
             @Nullable Duration sessionTimeout,
             @Nullable Duration cursorTimeout) {
-        this(host, port, null, sessionTimeout, cursorTimeout, null, null, null);
+        this(host, port, null, sessionTimeout, cursorTimeout, null, null, null, null);
     }
 
     public ServerSettings withPort(int newPort) {
         return new ServerSettings(
-                host, newPort, postgresPort, sessionTimeout, cursorTimeout, tls, proxyProvides, dataDir);
+                host, newPort, postgresPort, sessionTimeout, cursorTimeout, tls, proxyProvides, dataDir, shutdownGrace);
     }
 
     public ServerSettings withPostgresPort(String newPort) {
-        return new ServerSettings(host, port, newPort, sessionTimeout, cursorTimeout, tls, proxyProvides, dataDir);
+        return new ServerSettings(
+                host, port, newPort, sessionTimeout, cursorTimeout, tls, proxyProvides, dataDir, shutdownGrace);
     }
 
     ServerSettings withDataDir(Path directory) {
         return new ServerSettings(
-                host, port, postgresPort, sessionTimeout, cursorTimeout, tls, proxyProvides, directory);
+                host, port, postgresPort, sessionTimeout, cursorTimeout, tls, proxyProvides, directory, shutdownGrace);
     }
 
     /** None if it is off. Whoever asks for any free HTTP port has no use for a fixed second one. */

@@ -107,7 +107,7 @@ class PostgresPortLoginTest extends SecuredGateway {
     @Test
     void whatAProxyProvidesForHttpDoesNotOpenThePort() {
         ServerSettings settings = new ServerSettings(
-                "0.0.0.0", 0, null, null, null, null, List.of(ServerSettings.Protection.values()), null);
+                "0.0.0.0", 0, null, null, null, null, List.of(ServerSettings.Protection.values()), null, null);
         try (Sessions sessions =
                         new Sessions(new FakeSession.Engine()::openSession, Limits.DEFAULT, Ticker.systemTicker());
                 PostgresEndpoint endpoint = PostgresEndpoint.start(
