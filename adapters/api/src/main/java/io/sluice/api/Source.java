@@ -89,6 +89,14 @@ public interface Source extends AutoCloseable {
         return Optional.empty();
     }
 
+    /**
+     * How many of each thing the source holds open, such as {@code consumers}, for the gateway's metrics. The keys are
+     * a few fixed words. Asks nothing of the store, and does not wait.
+     */
+    default Map<String, Integer> openResources() {
+        return Map.of();
+    }
+
     /** Reaches the store, and returns a sentence for each thing that is wrong. */
     List<String> check();
 

@@ -9,6 +9,9 @@ import org.jspecify.annotations.Nullable;
 
 /** Stack traces that are fit for a log. An exception's message can quote SQL, data or a password, so it is left out. */
 public final class Traces {
+    /** The key of the query's id in SLF4J's MDC, and so in a log line. */
+    public static final String QUERY_KEY = "query_id";
+
     private static final String KEEP_MESSAGES = "sluice.log.messages";
 
     private Traces() {}

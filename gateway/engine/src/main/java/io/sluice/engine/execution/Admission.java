@@ -1,8 +1,10 @@
 package io.sluice.engine.execution;
 
+import com.google.common.base.Stopwatch;
 import io.sluice.api.ErrorCode;
 import io.sluice.api.SluiceException;
 import io.sluice.engine.EngineOptions;
+import java.time.Duration;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.Comparator;
@@ -31,6 +33,14 @@ final class Admission {
         return running.size() >= limits.running();
     }
 
+    synchronized int placesTaken() {
+        return running.size();
+    }
+
+    synchronized Duration timeQueued(Ticket ticket) {
+        return ticket.queued.elapsed();
+    }
+
     synchronized boolean hasWaiting() {
         return !waiting.isEmpty();
     }
@@ -51,6 +61,7 @@ final class Admission {
                 }
                 ticket.accepted = true;
                 waiting.add(ticket);
+                ticket.queued.start();
                 admit();
                 continue;
             }
@@ -73,6 +84,7 @@ final class Admission {
     synchronized void close(Ticket ticket) {
         ticket.closed = true;
         if (waiting.remove(ticket)) {
+            ticket.queued.stop();
             notifyAll();
         }
         leave(ticket);
@@ -82,6 +94,7 @@ final class Admission {
         while (!isFull() && !waiting.isEmpty()) {
             Ticket next = Collections.min(waiting, Comparator.comparingLong(this::placesOfItsUser));
             waiting.remove(next);
+            next.queued.stop();
             running.add(next);
             next.admitted = true;
             notifyAll();
@@ -95,6 +108,7 @@ final class Admission {
     /** One query's claim. */
     static final class Ticket {
         private final String user;
+        private final Stopwatch queued = Stopwatch.createUnstarted();
         private volatile boolean admitted;
         private boolean accepted;
         private boolean closed;

@@ -21,6 +21,7 @@ import java.util.List;
 import java.util.Set;
 import java.util.UUID;
 import java.util.concurrent.atomic.AtomicLong;
+import java.util.concurrent.atomic.LongAdder;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
@@ -36,11 +37,13 @@ public final class Disk implements AutoCloseable {
 
     private final EngineOptions.Spilling options;
     private final AtomicLong usedByAll;
+    private final LongAdder everWritten;
     private final Set<File> files = new HashSet<>();
     private long used;
     private boolean closed;
 
-    Disk(EngineOptions.Spilling options, AtomicLong usedByAll) {
+    Disk(EngineOptions.Spilling options, AtomicLong usedByAll, LongAdder everWritten) {
+        this.everWritten = everWritten;
         this.options = options;
         this.usedByAll = usedByAll;
     }
@@ -76,6 +79,7 @@ public final class Disk implements AutoCloseable {
                     "The query needs more temporary disk space than is free of the " + (options.diskBytes() >> 20)
                             + " MB that all queries share. Filter or limit it, or raise engine.spill-mb");
         }
+        everWritten.add(bytes);
         used += bytes;
         file.size += bytes;
         return file.size - bytes;

@@ -4,10 +4,12 @@ import com.google.common.base.Stopwatch;
 import com.google.common.base.Suppliers;
 import io.sluice.api.ErrorCode;
 import io.sluice.api.SluiceException;
+import io.sluice.api.Traces;
 import io.sluice.api.scan.Constraint;
 import io.sluice.api.scan.DataCache;
 import io.sluice.api.scan.QueryContext;
 import java.time.Duration;
+import java.util.HexFormat;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Locale;
@@ -15,12 +17,14 @@ import java.util.Map;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.Executor;
+import java.util.concurrent.ThreadLocalRandom;
 import java.util.concurrent.atomic.AtomicReference;
 import java.util.concurrent.atomic.LongAdder;
 import java.util.function.Consumer;
 import java.util.function.LongSupplier;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
+import org.slf4j.MDC;
 
 /** The part of a running query that its threads share with each other and with the sources. */
 public final class QueryState implements QueryContext {
@@ -32,6 +36,8 @@ public final class QueryState implements QueryContext {
     /** How long a query keeps a place that others need while it waits for its client, in all. */
     private static final Duration IDLE_TIME_OF_A_PLACE = Duration.ofSeconds(1);
 
+    private final String id =
+            HexFormat.of().toHexDigits(ThreadLocalRandom.current().nextLong());
     private final Settings settings;
     private final Resources resources;
     private final Memory memory;
@@ -63,7 +69,7 @@ public final class QueryState implements QueryContext {
         this.resources = resources;
         this.memory = resources.memory.share();
         this.memoryOfSources = memory.share();
-        this.disk = new Disk(resources.options.spilling(), resources.diskBytes);
+        this.disk = new Disk(resources.options.spilling(), resources.diskBytes, resources.tally().bytesSpilled);
         this.ticket = resources.admission.newTicket(user);
     }
 
@@ -75,8 +81,26 @@ public final class QueryState implements QueryContext {
         return disk;
     }
 
+    public String id() {
+        return id;
+    }
+
+    public Tally tally() {
+        return resources.tally();
+    }
+
     public Executor threads() {
-        return resources.threads;
+        return work -> resources.threads.execute(() -> runAsItself(work));
+    }
+
+    /** What the work logs has this query's id. */
+    public void runAsItself(Runnable work) {
+        MDC.put(Traces.QUERY_KEY, id);
+        try {
+            work.run();
+        } finally {
+            MDC.remove(Traces.QUERY_KEY);
+        }
     }
 
     public Settings settings() {
@@ -281,6 +305,15 @@ public final class QueryState implements QueryContext {
             (waiting ? working : idle).stop();
             (waiting ? idle : working).start();
         }
+    }
+
+    /** With the time in the queue. */
+    public synchronized Duration timeNotWaitingForClient() {
+        return working.elapsed();
+    }
+
+    public Duration timeQueued() {
+        return resources.admission.timeQueued(ticket);
     }
 
     /** Called by the clock, since the query's own threads may be blocked in a store or by its client. */

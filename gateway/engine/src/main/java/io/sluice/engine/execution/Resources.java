@@ -1,8 +1,10 @@
 package io.sluice.engine.execution;
 
+import io.sluice.api.Source;
 import io.sluice.api.Traces;
 import io.sluice.api.scan.DataCache;
 import io.sluice.engine.EngineOptions;
+import java.util.Map;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.ExecutorService;
@@ -20,7 +22,7 @@ public final class Resources implements AutoCloseable {
     private static final long TICK_MILLISECONDS = 50;
 
     /** For estimates, which hold nothing and start no thread. */
-    static final Resources NONE = new Resources(EngineOptions.defaults(null));
+    static final Resources NONE = new Resources(EngineOptions.defaults(null), Map.of());
 
     final EngineOptions options;
     final Memory memory;
@@ -33,19 +35,26 @@ public final class Resources implements AutoCloseable {
     final ExecutorService threads = Executors.newCachedThreadPool(work -> thread("sluice-query", work));
 
     private final DataCache cache;
+    private final Tally tally;
     private final ScheduledExecutorService clock =
             Executors.newSingleThreadScheduledExecutor(work -> thread("sluice-clock", work));
 
-    private Resources(EngineOptions options) {
+    private Resources(EngineOptions options, Map<String, Source> sources) {
         this.options = options;
         this.memory = new Memory(options.memoryBytes(), options.spilling().thresholdBytes());
         this.cache = new DataCache(options.cacheBytes());
         this.admission = new Admission(options.queueing());
         this.streams = new OpenStreams(options.memoryBytes());
+        this.tally = new Tally(this, sources);
     }
 
     public static Resources start(EngineOptions options) {
-        Resources resources = new Resources(options);
+        return start(options, Map.of());
+    }
+
+    /** Reads are counted for each of these sources. */
+    public static Resources start(EngineOptions options, Map<String, Source> sources) {
+        Resources resources = new Resources(options, sources);
         resources.watch();
         return resources;
     }
@@ -75,6 +84,10 @@ public final class Resources implements AutoCloseable {
         QueryState query = new QueryState(settings, user, this);
         running.add(query);
         return query;
+    }
+
+    public Tally tally() {
+        return tally;
     }
 
     public DataCache cache() {

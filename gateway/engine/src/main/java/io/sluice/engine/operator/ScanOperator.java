@@ -10,6 +10,7 @@ import io.sluice.api.batch.Batch;
 import io.sluice.api.batch.Vector;
 import io.sluice.api.batch.VectorBuilder;
 import io.sluice.api.scan.Constraint;
+import io.sluice.api.scan.QueryContext;
 import io.sluice.api.scan.ScanRequest;
 import io.sluice.api.scan.SortKey;
 import io.sluice.api.scan.Split;
@@ -96,11 +97,16 @@ public final class ScanOperator implements Operator {
         List<Split> splits = empty
                 ? List.of()
                 : follows
-                        ? List.of(table.follow(request, execution.state().streamStarts(), execution.context()))
-                        : table.splits(request, execution.context());
+                        ? List.of(table.follow(request, execution.state().streamStarts(), context(execution)))
+                        : table.splits(request, context(execution));
         boolean lenient = keepsBadRows || execution.settings().nullsBadRecords();
         SharedScans.Scan scan = new SharedScans.Scan(
-                table, request, wider -> partitions(table.splits(wider, execution.state()), wider, execution));
+                table,
+                request,
+                wider -> partitions(
+                        table.splits(wider, execution.state().tally().counting(name, execution.state())),
+                        wider,
+                        execution));
         if (!splits.isEmpty() && !follows) {
             SharedScans.of(execution).add(scan);
         }
@@ -116,6 +122,10 @@ public final class ScanOperator implements Operator {
                                 .map(partition ->
                                         lenient ? partition.map(batch -> withNulls(batch, execution)) : partition)
                                 .toList());
+    }
+
+    private QueryContext context(Execution execution) {
+        return execution.state().tally().counting(name, execution.context());
     }
 
     private List<Partition> partitions(List<Split> splits, ScanRequest request, Execution execution) {
@@ -164,7 +174,7 @@ public final class ScanOperator implements Operator {
                     : table.estimateRows(request.constraint()).orElse(0);
         });
         Memory buffers = execution.memory().share("reading " + name);
-        Partition rows = () -> table.open(split, request, execution.context());
+        Partition rows = () -> table.open(split, request, context(execution));
         return rows.map(batch -> {
                     if (follows) {
                         execution.keepGrantsCurrent();

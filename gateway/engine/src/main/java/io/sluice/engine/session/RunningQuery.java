@@ -32,12 +32,10 @@ import java.time.Instant;
 import java.util.ArrayDeque;
 import java.util.Arrays;
 import java.util.Deque;
-import java.util.HexFormat;
 import java.util.List;
 import java.util.Objects;
 import java.util.OptionalLong;
 import java.util.Set;
-import java.util.concurrent.ThreadLocalRandom;
 import java.util.concurrent.TimeUnit;
 import java.util.function.BooleanSupplier;
 import java.util.function.Consumer;
@@ -73,8 +71,7 @@ final class RunningQuery implements Query {
     private static final long LONGEST_WAIT_NANOSECONDS = 200_000_000;
     private static final long BRIEF_NANOSECONDS = 20_000_000;
 
-    private final String id =
-            HexFormat.of().toHexDigits(ThreadLocalRandom.current().nextLong());
+    private final String id;
     private final Instant started = Instant.now();
     private final Stopwatch elapsed = Stopwatch.createStarted();
     private final SharedState shared;
@@ -104,6 +101,7 @@ final class RunningQuery implements Query {
             boolean isOnlyDescribed,
             QueryState state,
             Consumer<RunningQuery> onEnd) {
+        this.id = state.id();
         this.shared = shared;
         this.owner = owner;
         this.sql = Ascii.truncate(sql, LOGGED_SQL_LENGTH, "...");
@@ -150,6 +148,7 @@ final class RunningQuery implements Query {
 
     synchronized void countWritten(long rows) {
         rowsWritten += rows;
+        state.tally().countWritten(rows);
     }
 
     /** From now on a cancel only stops the work. A write can still succeed then, and only its own thread will know. */
@@ -194,7 +193,7 @@ final class RunningQuery implements Query {
         if (plan.description().kind() == StatementKind.STREAM) {
             follow(execution, root, () -> plan.requireGrants(shared.catalog(owner)));
         } else if (state.settings().pushdown() && root.isLookup(Set.of())) {
-            attempt(() -> lookUp(execution, partitions.get()));
+            state.runAsItself(() -> attempt(() -> lookUp(execution, partitions.get())));
         } else {
             finishOnOwnThread(execution, () -> execution.gather(partitions.get()));
         }
@@ -357,10 +356,11 @@ final class RunningQuery implements Query {
         Batch batch = ready.poll();
         if (batch != null) {
             rowsReturned += batch.size();
+            state.tally().countReturned(batch.size());
             memory.reserve(-batch.retainedBytes());
             notifyAll();
         } else if (failure != null) {
-            throw failure;
+            throw failure.inQuery(id);
         } else if (closed) {
             throw new SluiceException(ErrorCode.CURSOR_CLOSED, "The result is closed");
         }

@@ -1,12 +1,16 @@
 package io.sluice.engine.session;
 
+import com.google.common.collect.Comparators;
 import io.sluice.api.ErrorCode;
 import io.sluice.api.SluiceException;
 import io.sluice.engine.ActivityListener;
 import io.sluice.engine.ActivityListener.Activity;
 import io.sluice.engine.ActivityListener.Ending;
 import io.sluice.engine.ActivityListener.Outcome;
+import io.sluice.engine.Meters;
+import io.sluice.engine.StatementKind;
 import io.sluice.engine.execution.Access;
+import io.sluice.engine.execution.QueryState;
 import io.sluice.engine.plan.Plan;
 import io.sluice.engine.syntax.Shapes;
 import io.sluice.engine.syntax.Statement;
@@ -27,6 +31,7 @@ final class Trail {
     private final boolean isOnlyDescribed;
     private volatile Stage stage = Stage.SENT;
     private volatile boolean isListing;
+    private volatile @Nullable StatementKind plannedKind;
     private boolean told;
 
     /** Dropped once it is told, since an ended query stays listed and its text can be long. */
@@ -56,7 +61,8 @@ final class Trail {
     /** A cached plan looks up no name, so its tables are noted here. */
     void planned(@Nullable Plan plan) {
         stage = Stage.PLANNED;
-        if (plan != null && isHeard()) {
+        plannedKind = plan == null ? StatementKind.COMMAND : plan.description().kind();
+        if (plan != null) {
             plan.tables().values().forEach(table -> query.state().access().found(table.schema(), table.name()));
         }
     }
@@ -74,25 +80,37 @@ final class Trail {
 
     synchronized void ended(@Nullable SluiceException failure, long rowsReturned, Duration elapsed) {
         try {
-            if (isHeard() && (failure != null || !isOnlyDescribed)) {
-                Activity activity = activity();
-                shared.listener.ended(
-                        activity,
-                        new Ending(
-                                outcome(activity, failure),
-                                failure,
-                                rowsReturned,
-                                query.updateCount(),
-                                query.state().rowsFetched(),
-                                query.state().bytesFetched(),
-                                elapsed));
-                told = true;
+            if (failure != null || !isOnlyDescribed) {
+                QueryState state = query.state();
+                Ending ending = new Ending(
+                        outcome(failure),
+                        failure,
+                        rowsReturned,
+                        query.updateCount(),
+                        state.rowsFetched(),
+                        state.bytesFetched(),
+                        elapsed);
+                count(ending);
+                if (isHeard()) {
+                    shared.listener.ended(activity(), ending);
+                    told = true;
+                }
             }
         } catch (SluiceException unrecorded) {
             // Any thread can end a query. The one that would hand over its rows calls requireTold.
         } finally {
             sql = "";
         }
+    }
+
+    private void count(Ending ending) {
+        QueryState state = query.state();
+        Duration queued = state.timeQueued();
+        // Workers that read ahead can be queued while the query waits for its client.
+        Duration working =
+                Comparators.max(Duration.ZERO, state.timeNotWaitingForClient().minus(queued));
+        StatementKind kind = query.kind() == StatementKind.COMMAND ? plannedKind : query.kind();
+        state.tally().ended(new Meters.Ended(kind, ending, working, queued, this::activity));
     }
 
     private boolean isHeard() {
@@ -110,7 +128,7 @@ final class Trail {
         return new Activity(id, query.owner(), sql, shape, access.tables(), access.withheld());
     }
 
-    private Outcome outcome(Activity activity, @Nullable SluiceException failure) {
+    private Outcome outcome(@Nullable SluiceException failure) {
         if (failure == null) {
             return Outcome.FINISHED;
         }
@@ -120,7 +138,7 @@ final class Trail {
             // The parser gives this code to statements such as ALTER.
             case NOT_SUPPORTED -> stage == Stage.SENT ? Outcome.REFUSED : Outcome.FAILED;
             case UNKNOWN_SCHEMA, UNKNOWN_TABLE, UNKNOWN_COLUMN, UNKNOWN_OBJECT ->
-                activity.withheld().isEmpty() ? Outcome.FAILED : Outcome.REFUSED;
+                query.state().access().withheld().isEmpty() ? Outcome.FAILED : Outcome.REFUSED;
             default -> Outcome.FAILED;
         };
     }
