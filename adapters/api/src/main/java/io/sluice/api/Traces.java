@@ -9,12 +9,21 @@ import org.jspecify.annotations.Nullable;
 
 /** Stack traces that are fit for a log. An exception's message can quote SQL, data or a password, so it is left out. */
 public final class Traces {
-    /** The key of the query's id in SLF4J's MDC, and so in a log line. */
-    public static final String QUERY_KEY = "query_id";
+    /** Not SLF4J's MDC, which a store's long-lived threads would inherit from the query that started them. */
+    private static final ThreadLocal<@Nullable String> QUERY = new ThreadLocal<>();
 
     private static final String KEEP_MESSAGES = "sluice.log.messages";
 
     private Traces() {}
+
+    /** Names the query that this thread's log lines are about, or none. */
+    public static void setQuery(@Nullable String id) {
+        QUERY.set(id);
+    }
+
+    public static @Nullable String query() {
+        return QUERY.get();
+    }
 
     /** The classes and frames of a failure and its causes. */
     public static Throwable forLog(Throwable failure) {

@@ -24,7 +24,6 @@ import java.util.function.Consumer;
 import java.util.function.LongSupplier;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
-import org.slf4j.MDC;
 
 /** The part of a running query that its threads share with each other and with the sources. */
 public final class QueryState implements QueryContext {
@@ -94,12 +93,12 @@ public final class QueryState implements QueryContext {
     }
 
     /** What the work logs has this query's id. */
-    public void runAsItself(Runnable work) {
-        MDC.put(Traces.QUERY_KEY, id);
+    private void runAsItself(Runnable work) {
+        Traces.setQuery(id);
         try {
             work.run();
         } finally {
-            MDC.remove(Traces.QUERY_KEY);
+            Traces.setQuery(null);
         }
     }
 

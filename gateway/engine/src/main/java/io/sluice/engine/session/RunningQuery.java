@@ -193,7 +193,7 @@ final class RunningQuery implements Query {
         if (plan.description().kind() == StatementKind.STREAM) {
             follow(execution, root, () -> plan.requireGrants(shared.catalog(owner)));
         } else if (state.settings().pushdown() && root.isLookup(Set.of())) {
-            state.runAsItself(() -> attempt(() -> lookUp(execution, partitions.get())));
+            attempt(() -> lookUp(execution, partitions.get()));
         } else {
             finishOnOwnThread(execution, () -> execution.gather(partitions.get()));
         }

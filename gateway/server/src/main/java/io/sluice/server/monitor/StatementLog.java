@@ -2,7 +2,6 @@ package io.sluice.server.monitor;
 
 import io.sluice.api.ErrorCode;
 import io.sluice.api.SluiceException;
-import io.sluice.api.Traces;
 import io.sluice.engine.ActivityListener;
 import io.sluice.engine.Meters;
 import io.sluice.engine.StatementKind;
@@ -15,6 +14,8 @@ import org.slf4j.spi.LoggingEventBuilder;
 
 /** Logs the statements that were slow or failed. It leaves out literals and errors' messages, which can quote data. */
 final class StatementLog {
+    static final String QUERY_ID = "query_id";
+
     private static final Logger LOG = LoggerFactory.getLogger(StatementLog.class);
 
     /** What an operator can mend. Any other failure is mostly its user's to mend. */
@@ -54,8 +55,8 @@ final class StatementLog {
         ActivityListener.Activity activity = statement.activity().get();
         ActivityListener.Ending ending = statement.ending();
         LoggingEventBuilder line = LOG.atLevel(level)
-                .addKeyValue(Traces.QUERY_KEY, activity.id())
-                .addKeyValue("user", activity.user().name())
+                .addKeyValue(QUERY_ID, activity.id())
+                .addKeyValue("user", new Json(activity.user().name()))
                 .addKeyValue("kind", StatementMetrics.label(statement.kind()))
                 .addKeyValue("outcome", StatementMetrics.label(ending.outcome()));
         SluiceException failure = ending.failure();
@@ -70,8 +71,8 @@ final class StatementLog {
                 .addKeyValue("bytes_read", ending.bytesRead())
                 .addKeyValue("rows_returned", ending.rowsReturned())
                 .addKeyValue("rows_written", ending.rowsWritten())
-                .addKeyValue("tables", activity.tables())
-                .addKeyValue("sql", activity.shape())
+                .addKeyValue("tables", new Json(activity.tables()))
+                .addKeyValue("sql", new Json(activity.shape()))
                 .log(message);
     }
 }
