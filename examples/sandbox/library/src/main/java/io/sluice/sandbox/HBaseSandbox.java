@@ -5,6 +5,7 @@ import static java.util.Map.entry;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.nio.file.Path;
+import java.util.HashMap;
 import java.util.Iterator;
 import java.util.List;
 import java.util.Map;
@@ -92,6 +93,24 @@ public final class HBaseSandbox implements AutoCloseable {
                 entry("hbase.procedure.remote.dispatcher.delay.msec", "10"),
                 entry("hbase.regionserver.msginterval", "500"),
                 entry("hbase.server.thread.wakefrequency", "500"));
+    }
+
+    /** The process of a private HBase: ZooKeeper, the master and the first region servers. */
+    public Node node() {
+        return StoreProcess.owned(process);
+    }
+
+    /** Launches a region server for a private HBase in a process of its own, for the caller to close. */
+    public Node addRegionServer(StoreOptions options) {
+        StoreProcess first = StoreProcess.owned(process);
+        StoreKind joining = KIND.with(directory -> {
+            Map<String, String> settings = new HashMap<>(settings(directory));
+            settings.put("hbase.rootdir", first.setting("hbase.rootdir"));
+            settings.put(HConstants.ZOOKEEPER_CLIENT_PORT, zookeeper.substring(zookeeper.indexOf(':') + 1));
+            settings.put("sandbox.joins", "true");
+            return settings;
+        });
+        return StoreProcess.launch(joining, options);
     }
 
     /** As {@code host:port}. */

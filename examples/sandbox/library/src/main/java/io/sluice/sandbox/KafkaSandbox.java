@@ -92,6 +92,26 @@ public final class KafkaSandbox implements AutoCloseable {
         }
     }
 
+    /** The process of a private broker, which is also the cluster's controller. */
+    public Node node() {
+        return StoreProcess.owned(process);
+    }
+
+    /** Launches one more broker for a private cluster, for the caller to close. The first broker has the id 1. */
+    public Node addBroker(int id, StoreOptions options) {
+        StoreProcess first = StoreProcess.owned(process);
+        StoreKind joining = KIND.with(directory -> {
+            Map<String, String> settings = new HashMap<>(settings(directory));
+            settings.put("process.roles", "broker");
+            settings.put("node.id", Integer.toString(id));
+            settings.put("listeners", settings.get("advertised.listeners"));
+            settings.put("controller.quorum.voters", first.setting("controller.quorum.voters"));
+            settings.put("sandbox.first.log.dirs", first.setting("log.dirs"));
+            return settings;
+        });
+        return StoreProcess.launch(joining, options);
+    }
+
     public String bootstrapServers() {
         return listeners.get(0);
     }
@@ -114,8 +134,16 @@ public final class KafkaSandbox implements AutoCloseable {
 
     /** Returns once each partition has its leader, since a producer can lose what it sends before that. */
     public void createTopic(String name, int partitions, Map<String, String> configuration) {
-        await(admin().createTopics(List.of(new NewTopic(name, partitions, (short) 1).configs(configuration)))
-                .all());
+        createTopic(new NewTopic(name, partitions, (short) 1).configs(configuration));
+    }
+
+    /** A topic with a count of partitions, or with the replicas of each. */
+    public void createTopic(NewTopic topic) {
+        String name = topic.name();
+        int partitions = topic.replicasAssignments() == null
+                ? topic.numPartitions()
+                : topic.replicasAssignments().size();
+        await(admin().createTopics(List.of(topic)).all());
         Map<TopicPartition, OffsetSpec> ends = IntStream.range(0, partitions)
                 .boxed()
                 .collect(toMap(partition -> new TopicPartition(name, partition), partition -> OffsetSpec.latest()));

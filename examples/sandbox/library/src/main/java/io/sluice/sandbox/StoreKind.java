@@ -24,6 +24,10 @@ record StoreKind(String title, String starter, List<String> jvmOptions, Settings
         Map<String, String> in(Path directory) throws IOException;
     }
 
+    StoreKind with(Settings otherSettings) {
+        return new StoreKind(title, starter, jvmOptions, otherSettings);
+    }
+
     String name() {
         return title.toLowerCase(Locale.ROOT);
     }

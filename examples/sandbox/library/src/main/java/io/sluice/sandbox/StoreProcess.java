@@ -3,6 +3,7 @@ package io.sluice.sandbox;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import java.io.IOException;
+import java.io.InputStream;
 import java.io.OutputStream;
 import java.io.UncheckedIOException;
 import java.lang.ProcessBuilder.Redirect;
@@ -13,6 +14,7 @@ import java.time.Duration;
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Objects;
 import java.util.Optional;
 import java.util.Properties;
 import java.util.concurrent.locks.LockSupport;
@@ -20,7 +22,7 @@ import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** A store that runs under a {@link Keeper}, in a temporary directory. */
-final class StoreProcess implements AutoCloseable {
+final class StoreProcess implements Node {
     private static final Duration START_TIMEOUT = Duration.ofMinutes(4);
     private static final int LOG_LINES_SHOWN = 60;
 
@@ -149,6 +151,67 @@ final class StoreProcess implements AutoCloseable {
                 .lines()
                 .toList();
         return String.join("\n", lines.subList(Math.max(0, lines.size() - LOG_LINES_SHOWN), lines.size()));
+    }
+
+    /** What the store was started with. */
+    String setting(String name) {
+        try (InputStream file = Files.newInputStream(directory.resolve(StoreMain.SETTINGS))) {
+            Properties settings = new Properties();
+            settings.load(file);
+            return Objects.requireNonNull(settings.getProperty(name), name);
+        } catch (IOException e) {
+            throw new UncheckedIOException(e);
+        }
+    }
+
+    /** Refuses a shared store, which others are using. */
+    static StoreProcess owned(@Nullable StoreProcess process) {
+        if (process == null) {
+            throw new IllegalStateException("A shared store cannot be changed or stopped. Start a private one.");
+        }
+        return process;
+    }
+
+    @Override
+    public String address() {
+        return awaitAddress();
+    }
+
+    @Override
+    public void kill() {
+        ProcessHandle store = store();
+        store.destroyForcibly();
+        while (store.isAlive()) {
+            pause();
+        }
+    }
+
+    @Override
+    public void freeze() {
+        signal("STOP");
+    }
+
+    @Override
+    public void thaw() {
+        signal("CONT");
+    }
+
+    private void signal(String name) {
+        try {
+            Process kill = new ProcessBuilder("/bin/sh", "-c", "kill -s " + name + " " + store().pid()).start();
+            if (kill.onExit().join().exitValue() != 0) {
+                throw new IOException(kind.title() + " did not take SIG" + name);
+            }
+        } catch (IOException e) {
+            throw new UncheckedIOException(e);
+        }
+    }
+
+    private ProcessHandle store() {
+        return Stream.ofNullable(keeper)
+                .flatMap(Process::children)
+                .findFirst()
+                .orElseThrow(() -> new IllegalStateException(kind.title() + " is not running"));
     }
 
     static void pause() {

@@ -14,7 +14,8 @@ public final class Broker implements BiFunction<Path, Properties, String> {
     @Override
     public String apply(Path settingsFile, Properties settings) {
         // A node that is started on the directories of an earlier one takes its place.
-        Uuid cluster = new Uuid(1, settings.getProperty("log.dirs").hashCode());
+        String firstNode = settings.getProperty("sandbox.first.log.dirs", settings.getProperty("log.dirs"));
+        Uuid cluster = new Uuid(1, firstNode.hashCode());
         String[] format = {"format", "--ignore-formatted", "--cluster-id=" + cluster, "--config=" + settingsFile};
         if (StorageTool.execute(format, System.out) != 0) {
             throw new IllegalStateException("The broker's storage could not be formatted");
