@@ -197,6 +197,11 @@ final class HBaseSource implements Source {
     }
 
     @Override
+    public Map<String, Integer> openResources() {
+        return Map.of("scanners", cluster.openScanners());
+    }
+
+    @Override
     public void close() {
         cluster.close();
     }

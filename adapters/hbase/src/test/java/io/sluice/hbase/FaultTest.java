@@ -162,15 +162,15 @@ class FaultTest {
     @Test
     void pausedClientsDoNotUseUpTheScanners() {
         String name = createLarge();
-        Table table = tables.source(new HBaseSettings(HBASE.zookeeper(), null, null, null, null, 1, null, null))
-                .table(name)
-                .orElseThrow();
+        Source source = tables.source(new HBaseSettings(HBASE.zookeeper(), null, null, null, null, 1, null, null));
+        Table table = source.table(name).orElseThrow();
         try (Cursor first = new Cursor(table);
                 Cursor second = new Cursor(table)) {
             new Cursor(table).close();
             assertThat(second.readAll()).isEqualTo(KEYS);
             assertThat(first.readAll()).isEqualTo(KEYS);
         }
+        assertThat(source.openResources()).containsEntry("scanners", 0);
     }
 
     @Test

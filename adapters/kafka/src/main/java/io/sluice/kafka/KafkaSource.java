@@ -244,6 +244,14 @@ final class KafkaSource implements Source {
     }
 
     @Override
+    public Map<String, Integer> openResources() {
+        return Map.of(
+                "consumers", cluster.consumersInUse(),
+                "idle_consumers", cluster.idleConsumers(),
+                "producers", producers == null ? 0 : producers.open());
+    }
+
+    @Override
     public List<String> check() {
         ClusterCheck access = new ClusterCheck(cluster);
         List<String> problems = new ArrayList<>(access.run(declaredTopics, isShown));

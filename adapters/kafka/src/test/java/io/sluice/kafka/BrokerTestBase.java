@@ -59,8 +59,9 @@ abstract class BrokerTestBase {
 
     @AfterEach
     void closeSources() {
-        List<Integer> inUse =
-                sources.stream().map(source -> source.cluster.consumersInUse()).toList();
+        List<Integer> inUse = sources.stream()
+                .map(source -> source.openResources().get("consumers"))
+                .toList();
         sources.forEach(KafkaSource::close);
         assertThat(inUse).allMatch(count -> count == 0);
     }

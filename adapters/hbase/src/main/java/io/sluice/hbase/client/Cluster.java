@@ -11,6 +11,7 @@ import java.util.concurrent.ExecutionException;
 import java.util.concurrent.Semaphore;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.TimeoutException;
+import java.util.concurrent.atomic.AtomicInteger;
 import java.util.function.Function;
 import org.apache.hadoop.hbase.NamespaceNotFoundException;
 import org.apache.hadoop.hbase.TableExistsException;
@@ -39,6 +40,7 @@ public final class Cluster implements AutoCloseable {
     private final Connector connector;
     private final Duration timeout;
     private final Semaphore scanners;
+    private final AtomicInteger openScanners = new AtomicInteger();
     private final Failures failures;
     private volatile @Nullable CompletableFuture<AsyncConnection> connection;
     private boolean closed;
@@ -78,6 +80,15 @@ public final class Cluster implements AutoCloseable {
 
     Semaphore scanners() {
         return scanners;
+    }
+
+    /** Also counts a scanner that has given its permit back to wait within a row. */
+    public int openScanners() {
+        return openScanners.get();
+    }
+
+    void countScanners(int change) {
+        openScanners.addAndGet(change);
     }
 
     Failures failures() {

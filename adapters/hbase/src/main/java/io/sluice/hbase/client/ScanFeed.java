@@ -104,6 +104,7 @@ public final class ScanFeed implements Feed {
         Delivery delivery = new Delivery();
         synchronized (this) {
             scanning = true;
+            table.cluster().countScanners(1);
         }
         try {
             client.scan(scan, delivery);
@@ -268,6 +269,7 @@ public final class ScanFeed implements Feed {
 
         private void end() {
             releasePermit();
+            table.cluster().countScanners(scanning ? -1 : 0);
             scanning = false;
             ScanFeed.this.notifyAll();
         }

@@ -65,6 +65,7 @@ public final class Cluster implements AutoCloseable {
     final Clients clients;
     final ConsumerPool consumers;
     final Throttle throttle;
+    final Set<LogFollower> followers = ConcurrentHashMap.newKeySet();
 
     private final Map<String, Sighting> sightings = new ConcurrentHashMap<>();
     private final LogCheck check = new LogCheck(this);
@@ -363,7 +364,11 @@ public final class Cluster implements AutoCloseable {
     }
 
     public int consumersInUse() {
-        return consumers.leased();
+        return consumers.leased() + followers.size();
+    }
+
+    public int idleConsumers() {
+        return consumers.idle();
     }
 
     static String reading(String topic) {

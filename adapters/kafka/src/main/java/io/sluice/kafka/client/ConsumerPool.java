@@ -78,6 +78,10 @@ final class ConsumerPool implements AutoCloseable {
         return leased;
     }
 
+    synchronized int idle() {
+        return idle.size();
+    }
+
     /**
      * Drops the fetched records, but keeps the topic through a partition that cannot exist, for which nobody polls. A
      * consumer that is given a topic anew asks for its metadata, which doubles the time of a small read.
@@ -101,8 +105,8 @@ final class ConsumerPool implements AutoCloseable {
             }
             if (!idle.isEmpty() && !sweepPending) {
                 sweepPending = true;
-                CompletableFuture.delayedExecutor(IDLE_TIME.toMillis(), TimeUnit.MILLISECONDS)
-                        .execute(this::sweep);
+                long left = IDLE_TIME.toNanos() - (System.nanoTime() - idle.getLast().sinceNanos);
+                CompletableFuture.delayedExecutor(left, TimeUnit.NANOSECONDS).execute(this::sweep);
             }
         }
         evicted.forEach(entry -> close(entry.lease.consumer));

@@ -74,6 +74,7 @@ public final class LogFollower implements AutoCloseable {
         this.isBounded = isBounded;
         this.consumer = newConsumer(mode);
         extendTo(partitions);
+        cluster.followers.add(this);
     }
 
     private Consumer<ByteBuffer, ByteBuffer> newConsumer(ReadMode mode) {
@@ -201,6 +202,7 @@ public final class LogFollower implements AutoCloseable {
 
     @Override
     public void close() {
+        cluster.followers.remove(this);
         ConsumerPool.close(consumer);
     }
 }

@@ -116,6 +116,11 @@ public final class ProducerPool implements AutoCloseable {
         }
     }
 
+    /** Those that are connected, at work or not. */
+    public synchronized int open() {
+        return (int) slots.stream().filter(slot -> slot.producer != null).count();
+    }
+
     Future<?> atTimeout(Runnable task) {
         return timer.schedule(task, settings.transactionTimeout().toMillis(), TimeUnit.MILLISECONDS);
     }
