@@ -12,6 +12,7 @@ import java.io.EOFException;
 import java.io.IOException;
 import java.nio.ByteBuffer;
 import java.nio.channels.FileChannel;
+import java.nio.file.FileSystemException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.attribute.FileAttribute;
@@ -112,10 +113,12 @@ public final class Disk implements AutoCloseable {
 
     private SluiceException failure(IOException cause) {
         LOGGER.warn("Cannot spill to {}: {}", options.directory(), cause.toString());
+        // The system's own words, without the path.
+        String reason = cause instanceof FileSystemException ofFile ? ofFile.getReason() : cause.getMessage();
         return new SluiceException(
                 ErrorCode.DISK_FULL,
-                "The query does not fit in memory, and the gateway cannot write to its engine.spill-directory."
-                        + " The gateway's log has the details",
+                "The query does not fit in memory, and the gateway cannot write to its engine.spill-directory"
+                        + (reason == null ? "" : " (" + reason + ")") + ". The gateway's log has the details",
                 cause);
     }
 
