@@ -36,6 +36,10 @@ final class RemoteSession {
     private static final String REQUESTS = String.join(".", "org.apache.calcite", "avatica.proto.Requests$");
 
     private static final int FAREWELL_MILLIS = 5000;
+
+    /** The replica that takes over can be the next to stop. */
+    private static final int MAX_REOPENINGS = 3;
+
     private static final int MAX_STATEMENT_ID = 2_000_000_000;
 
     /** One opening of the session. Statement ids count within it, so a late request cannot run in the next. */
@@ -94,16 +98,18 @@ final class RemoteSession {
         return current;
     }
 
-    /** Sends the request, and once more in a new opening if the gateway does not know this one. */
+    /** Sends the request, and again in a new opening if the gateway does not know this one. */
     Reply inOpenSession(Call call, Request request) throws SQLException {
         Opening opening = current.lastStatementId.get() < MAX_STATEMENT_ID ? current : reopen(current, call);
-        try {
-            return request.send(opening);
-        } catch (SQLException failure) {
-            if (!Errors.NO_SESSION.equals(failure.getSQLState()) || isClosed()) {
-                throw failure;
+        for (int reopenings = 0; ; reopenings++) {
+            try {
+                return request.send(opening);
+            } catch (SQLException failure) {
+                if (!Errors.NO_SESSION.equals(failure.getSQLState()) || isClosed() || reopenings == MAX_REOPENINGS) {
+                    throw failure;
+                }
+                opening = reopen(opening, call);
             }
-            return request.send(reopen(opening, call));
         }
     }
 
@@ -137,7 +143,10 @@ final class RemoteSession {
             }
             throw failure;
         }
-        remember(reply.texts(Extensions.STATE));
+        // A write can end in an earlier opening, whose settings are out of date.
+        if (request instanceof Requests.OpenConnectionRequest || opening.id.equals(current.id)) {
+            remember(reply.texts(Extensions.STATE));
+        }
         return reply;
     }
 

@@ -18,6 +18,7 @@ import java.util.Objects;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.ConcurrentLinkedDeque;
+import java.util.concurrent.TimeUnit;
 import javax.net.ssl.SSLException;
 import javax.net.ssl.SSLParameters;
 import javax.net.ssl.SSLSocket;
@@ -48,6 +49,7 @@ final class Transport {
 
     private static final List<Integer> PAUSES_BEFORE_RETRIES_MILLIS = List.of(0, 100, 400);
     private static final int MAX_IDLE_SOCKETS = 4;
+    private static final long TRUSTED_IDLE_NANOS = TimeUnit.MILLISECONDS.toNanos(500);
     private static final int MAX_REPLY_BYTES = 1 << 30;
 
     /** A small request leaves with its head, in one packet. */
@@ -71,6 +73,17 @@ final class Transport {
         final Socket socket = new Socket();
 
         final DefaultBHttpClientConnection http = new DefaultBHttpClientConnection(HTTP);
+
+        long idleSince;
+    }
+
+    /** A balancer or a replica answered, but could not reach the gateway behind it. The next request may go to another. */
+    private static final class NoGateway extends IOException {
+        private static final long serialVersionUID = 1;
+
+        NoGateway(String message) {
+            super(message);
+        }
     }
 
     Transport(Options options) throws SQLException {
@@ -107,7 +120,7 @@ final class Transport {
                 }
                 if (failure instanceof SocketTimeoutException
                         || attempt == PAUSES_BEFORE_RETRIES_MILLIS.size()
-                        || (attempt > 0 && !reached)) {
+                        || (attempt > 0 && !reached && !(failure instanceof NoGateway))) {
                     throw giveUp(failure);
                 }
                 // What ended this socket has probably ended the others.
@@ -140,7 +153,7 @@ final class Transport {
     }
 
     private byte[] attempt(byte[] body, Call call) throws IOException, HttpException, SQLException {
-        Link kept = idle.poll();
+        Link kept = keptLink();
         Link link = kept != null ? kept : new Link();
         boolean reusable = false;
         boolean sent = false;
@@ -157,6 +170,8 @@ final class Transport {
             byte[] reply = read(response);
             while (authorization.needsCredentials(request, response)) {
                 if (hasHeader(response, HttpHeaders.CONNECTION, "close")) {
+                    // It was turned away, so it did not run.
+                    sent = false;
                     throw new NoHttpResponseException("The socket was closed after a request for the login");
                 }
                 request = request(body);
@@ -174,10 +189,30 @@ final class Transport {
                 call.markResent();
             }
             if (reusable) {
+                link.idleSince = System.nanoTime();
                 idle.push(link);
             } else {
                 discard(link);
             }
+        }
+    }
+
+    /** A write that is sent into a socket which the other end has closed cannot be told from one whose reply was lost. */
+    private @Nullable Link keptLink() {
+        for (Link link; (link = idle.poll()) != null; ) {
+            if (System.nanoTime() - link.idleSince < TRUSTED_IDLE_NANOS || isOpen(link)) {
+                return link;
+            }
+            discard(link);
+        }
+        return null;
+    }
+
+    private static boolean isOpen(Link link) {
+        try {
+            return !link.http.isStale();
+        } catch (IOException reset) {
+            return false;
         }
     }
 
@@ -244,7 +279,7 @@ final class Transport {
                 ? ": " + new String(reply, 0, Math.min(reply.length, 500), StandardCharsets.UTF_8).strip()
                 : "";
         if (status >= HttpStatus.SC_BAD_GATEWAY && status <= HttpStatus.SC_GATEWAY_TIMEOUT) {
-            throw new IOException("HTTP status " + status + text);
+            throw new NoGateway("HTTP status " + status + text);
         }
         throw Errors.of(
                 status == HttpStatus.SC_UNAUTHORIZED ? "28000" : "08004",

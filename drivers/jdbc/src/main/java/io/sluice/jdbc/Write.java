@@ -92,7 +92,7 @@ final class Write implements Run {
 
     private Reply start(RemoteSession.Opening open, Entries entries, boolean isBatch) throws SQLException {
         if (opening != null && call.wasResent()) {
-            throw Errors.of(Errors.NO_SESSION, "The reply was lost, and the gateway no longer knows the connection");
+            throw Errors.of("08006", "The reply was lost, and the gateway no longer knows the connection");
         }
         int id = open.newStatementId();
         opening = open;

@@ -1,8 +1,10 @@
 package io.sluice.engine;
 
 import io.sluice.api.Source;
+import io.sluice.engine.session.ActivityTable;
 import io.sluice.engine.session.EngineSession;
 import io.sluice.engine.session.SharedState;
+import java.util.List;
 import java.util.Map;
 
 /** Plans and runs SQL over some sources, for any number of sessions. */
@@ -38,6 +40,20 @@ public final class Engine implements AutoCloseable {
 
     public Session openSession(Principal principal) {
         return new EngineSession(shared, principal);
+    }
+
+    /** From now on, listings of queries and sessions and KILL QUERY reach the others too. */
+    public void join(OtherReplicas others) {
+        shared.join(others);
+    }
+
+    /** This engine's part of a system table, with each value under the name of its column. */
+    public List<Map<String, Object>> ownRows(OtherReplicas.Activity table, Principal viewer) {
+        return new ActivityTable(shared, table, viewer).ownRows();
+    }
+
+    public OtherReplicas.Kill killOwn(String queryId, Principal killer) {
+        return shared.killOwn(queryId, killer);
     }
 
     /** Every table, whatever the grants, for checking a configuration. */

@@ -10,11 +10,16 @@ import io.sluice.engine.Session;
 import io.sluice.server.avatica.AvaticaHandler;
 import io.sluice.server.config.ServerSettings;
 import io.sluice.server.http.HttpEndpoint;
+import io.sluice.server.http.Traffic;
 import io.sluice.server.postgres.PostgresEndpoint;
+import io.sluice.server.replica.Replicas;
+import io.sluice.server.replica.Router;
+import io.sluice.server.replica.SharedActivity;
 import io.sluice.server.session.ClientSession;
 import io.sluice.server.session.Limits;
 import io.sluice.server.session.Sessions;
 import java.net.URI;
+import java.time.Duration;
 import java.util.Optional;
 import java.util.concurrent.Executors;
 import java.util.concurrent.ScheduledExecutorService;
@@ -30,6 +35,8 @@ public final class FrontEnds implements AutoCloseable {
 
     private final Sessions sessions;
     private final HttpEndpoint http;
+    private final Traffic traffic;
+    private final @Nullable Replicas replicas;
     private final Optional<PostgresEndpoint> postgres;
 
     /** A thread for each task, so that a slow directory holds up no other. */
@@ -42,7 +49,7 @@ public final class FrontEnds implements AutoCloseable {
 
     /** With no login and no TLS. */
     public FrontEnds(ServerSettings settings, Function<Principal, Session> engine) {
-        this(settings, engine, null, null, Limits.DEFAULT);
+        this(settings, engine, null, null, null, Limits.DEFAULT);
     }
 
     FrontEnds(
@@ -50,16 +57,27 @@ public final class FrontEnds implements AutoCloseable {
             Function<Principal, Session> engine,
             @Nullable Logins logins,
             @Nullable ServerTls tls,
+            @Nullable Replicas replicas,
             Limits ofUsers) {
         Limits limits = ofUsers.withTimeouts(settings.sessionTimeout(), settings.cursorTimeout());
         sessions = new Sessions(engine, limits, Ticker.systemTicker());
-        http = HttpEndpoint.start(
-                settings, tls, logins != null, limits.cursors(), new AvaticaHandler(sessions, logins));
+        this.replicas = replicas;
+        Router router = replicas == null ? null : new Router(replicas, sessions::has);
+        traffic = new Traffic(new AvaticaHandler(sessions, logins, router));
+        if (replicas != null && router != null) {
+            // Before the first client, whose next request can reach any of the others.
+            router.deliverTo(traffic);
+            replicas.start();
+        }
+        http = HttpEndpoint.start(settings, tls, logins != null, limits.cursors(), traffic);
         try {
             postgres = PostgresEndpoint.start(settings, sessions, logins, tls, Ticker.systemTicker());
         } catch (RuntimeException failure) {
             http.close();
             throw failure;
+        }
+        if (replicas != null) {
+            postgres.ifPresent(endpoint -> endpoint.shareCancels(new SharedActivity(replicas)));
         }
         postgres.ifPresent(endpoint -> repeat("drop a PostgreSQL connection", endpoint::expire));
         repeat("close an abandoned session or cursor", sessions::expire);
@@ -104,6 +122,10 @@ public final class FrontEnds implements AutoCloseable {
         }
     }
 
+    void drain(Duration grace) throws InterruptedException {
+        new Drain(sessions, traffic, postgres, replicas).run(grace);
+    }
+
     /** Closes the sessions first, so that waiting clients get an error and not a dropped socket. */
     @Override
     public void close() {
@@ -111,5 +133,8 @@ public final class FrontEnds implements AutoCloseable {
         sessions.close();
         postgres.ifPresent(PostgresEndpoint::close);
         http.close();
+        if (replicas != null) {
+            replicas.close();
+        }
     }
 }

@@ -22,9 +22,12 @@ import io.sluice.engine.EngineOptions;
 import io.sluice.engine.Principal;
 import io.sluice.server.config.Configuration;
 import io.sluice.server.config.SchemaSettings;
+import io.sluice.server.replica.Replicas;
+import io.sluice.server.replica.SharedActivity;
 import io.sluice.server.session.Limits;
 import java.net.URI;
 import java.nio.file.Path;
+import java.time.Duration;
 import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -43,11 +46,18 @@ public final class Gateway implements AutoCloseable {
 
     private final Engine engine;
     private final FrontEnds frontEnds;
+    private final Duration shutdownGrace;
     private final @Nullable Roles roles;
     private final @Nullable AuditLog audit;
     private final AtomicReference<@Nullable Map<String, Role>> uncheckedRoles = new AtomicReference<>();
 
-    private Gateway(Engine engine, FrontEnds frontEnds, @Nullable Roles roles, @Nullable AuditLog audit) {
+    private Gateway(
+            Duration shutdownGrace,
+            Engine engine,
+            FrontEnds frontEnds,
+            @Nullable Roles roles,
+            @Nullable AuditLog audit) {
+        this.shutdownGrace = shutdownGrace;
         this.audit = audit;
         this.roles = roles;
         this.engine = engine;
@@ -100,18 +110,33 @@ public final class Gateway implements AutoCloseable {
         ActivityListener listener = requireNonNullElse(audit, ActivityListener.NONE);
         ServerTls tls = configuration.readTls();
         Engine engine = engine(configuration, policy, listener);
+        Replicas replicas = null;
         try {
+            if (configuration.replicas() != null) {
+                replicas = new Replicas(
+                        configuration.replicas(), configuration.server().safeAddress(logins != null));
+                new SharedActivity(replicas).share(engine);
+                if (configuration.definitions() == null) {
+                    LOG.warn(
+                            "The configuration has replicas and no definitions section, so CREATE and DROP are refused, and definitions in the data directory are not read.");
+                }
+            }
             return new Gateway(
+                    configuration.server().shutdownGrace(),
                     engine,
                     new FrontEnds(
                             configuration.server(),
                             engine::openSession,
                             logins,
                             tls,
+                            replicas,
                             Limits.DEFAULT.under(policy, listener)),
                     roles,
                     audit);
         } catch (RuntimeException failure) {
+            if (replicas != null) {
+                replicas.close();
+            }
             engine.close();
             throw failure;
         }
@@ -175,6 +200,11 @@ public final class Gateway implements AutoCloseable {
 
     public String jdbcUrl() {
         return frontEnds.jdbcUrl();
+    }
+
+    /** Stops being ready, and returns when clients have finished or moved, or after the grace. Call {@link #close} next. */
+    public void drain() throws InterruptedException {
+        frontEnds.drain(shutdownGrace);
     }
 
     @Override

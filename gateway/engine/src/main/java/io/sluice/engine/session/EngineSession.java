@@ -1,6 +1,7 @@
 package io.sluice.engine.session;
 
 import com.google.common.base.Suppliers;
+import com.google.common.collect.Comparators;
 import io.sluice.api.Column;
 import io.sluice.api.ErrorCode;
 import io.sluice.api.SluiceException;
@@ -9,6 +10,7 @@ import io.sluice.engine.BatchEntry;
 import io.sluice.engine.BatchOutcome;
 import io.sluice.engine.Catalog;
 import io.sluice.engine.Description;
+import io.sluice.engine.OtherReplicas;
 import io.sluice.engine.PostgresSettings;
 import io.sluice.engine.Principal;
 import io.sluice.engine.Query;
@@ -340,22 +342,27 @@ public final class EngineSession implements Session {
             // Only planning notes a hidden name.
             schema = Planning.run(own.state(), () -> catalog.schema(use.schema()));
         } else {
-            String id = ((Statement.Kill) statement).queryId();
-            shared.queries
-                    .find(id)
-                    .filter(query -> mayKill(own, query))
-                    .orElseThrow(() -> new SluiceException(
-                            ErrorCode.UNKNOWN_OBJECT, "There is no query '" + id + "'. SHOW QUERIES lists them"))
-                    .cancel("The query was killed by " + principal.name());
+            kill(own, ((Statement.Kill) statement).queryId());
         }
     }
 
-    private boolean mayKill(RunningQuery own, RunningQuery other) {
-        boolean allowed = shared.options.accessPolicy().mayManageQueriesOf(principal, other.owner());
-        if (!allowed) {
-            own.state().access().withheld("query " + other.id());
+    private void kill(RunningQuery own, String id) {
+        OtherReplicas.Kill outcome = shared.killOwn(id, principal);
+        StringBuilder unheard = new StringBuilder();
+        // Also for a query that is withheld here, whose error must read as if it were nowhere.
+        if (outcome != OtherReplicas.Kill.DONE) {
+            outcome = Comparators.min(
+                    outcome,
+                    shared.others()
+                            .kill(id, principal, warning -> unheard.append(". ").append(warning)));
         }
-        return allowed;
+        if (outcome == OtherReplicas.Kill.NOT_ALLOWED) {
+            own.state().access().withheld("query " + id);
+        }
+        if (outcome != OtherReplicas.Kill.DONE) {
+            throw new SluiceException(
+                    ErrorCode.UNKNOWN_OBJECT, "There is no query '" + id + "'. SHOW QUERIES lists them" + unheard);
+        }
     }
 
     List<@Nullable Object> row() {

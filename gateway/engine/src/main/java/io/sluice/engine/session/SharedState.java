@@ -18,6 +18,7 @@ import io.sluice.engine.ActivityListener;
 import io.sluice.engine.Catalog;
 import io.sluice.engine.DefinitionStorage;
 import io.sluice.engine.EngineOptions;
+import io.sluice.engine.OtherReplicas;
 import io.sluice.engine.Principal;
 import io.sluice.engine.catalog.EngineSource;
 import io.sluice.engine.catalog.Lineage;
@@ -33,7 +34,6 @@ import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
-import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 
 /** What all sessions of an engine share. */
@@ -78,6 +78,7 @@ public final class SharedState implements AutoCloseable {
             .build();
 
     private final Lineage lineage;
+    private volatile OtherReplicas others = OtherReplicas.NONE;
     private final LoadingCache<Principal, UserCatalog> catalogs =
             CacheBuilder.newBuilder().softValues().build(CacheLoader.from(this::newCatalog));
 
@@ -107,6 +108,26 @@ public final class SharedState implements AutoCloseable {
         return registry;
     }
 
+    public void join(OtherReplicas replicas) {
+        others = replicas;
+    }
+
+    OtherReplicas others() {
+        return others;
+    }
+
+    public OtherReplicas.Kill killOwn(String queryId, Principal killer) {
+        RunningQuery query = queries.find(queryId).orElse(null);
+        if (query == null) {
+            return OtherReplicas.Kill.UNKNOWN;
+        }
+        if (!options.accessPolicy().mayManageQueriesOf(killer, query.owner())) {
+            return OtherReplicas.Kill.NOT_ALLOWED;
+        }
+        query.cancel("The query was killed by " + killer.name());
+        return OtherReplicas.Kill.DONE;
+    }
+
     public Resources resources() {
         return resources;
     }
@@ -121,32 +142,19 @@ public final class SharedState implements AutoCloseable {
     }
 
     public UserCatalog newCatalog(Principal principal, AccessPolicy policy) {
-        Predicate<Principal> visible = owner -> options.accessPolicy().mayManageQueriesOf(principal, owner);
         Map<String, Table> own = Map.of(
                 "cache",
-                        new ListTable(
-                                CACHE_COLUMNS,
-                                () -> !options.accessPolicy().isAdministrator(principal)
-                                        ? List.of()
-                                        : List.of(
-                                                row("data", resources.cache().data()),
-                                                row(
-                                                        "summaries",
-                                                        resources.cache().summaries()))),
+                new ListTable(
+                        CACHE_COLUMNS,
+                        () -> !options.accessPolicy().isAdministrator(principal)
+                                ? List.of()
+                                : List.of(
+                                        row("data", resources.cache().data()),
+                                        row("summaries", resources.cache().summaries()))),
                 "queries",
-                        new ListTable(
-                                RunningQuery.COLUMNS,
-                                () -> queries.all().stream()
-                                        .filter(query -> visible.test(query.owner()))
-                                        .map(RunningQuery::row)
-                                        .toList()),
+                new ActivityTable(this, OtherReplicas.Activity.QUERIES, principal),
                 "sessions",
-                        new ListTable(
-                                EngineSession.COLUMNS,
-                                () -> sessions.stream()
-                                        .filter(session -> visible.test(session.principal()))
-                                        .map(EngineSession::row)
-                                        .toList()));
+                new ActivityTable(this, OtherReplicas.Activity.SESSIONS, principal));
         Map<String, Source> all = new LinkedHashMap<>(sources);
         Map<String, Table> system = new HashMap<>(SharedTable.of(sources));
         system.putAll(own);

@@ -4,7 +4,9 @@ import io.sluice.api.ErrorCode;
 import io.sluice.api.SluiceException;
 import io.sluice.auth.login.Logins;
 import io.sluice.jdbc.Extensions;
+import io.sluice.server.http.HttpEndpoint;
 import io.sluice.server.http.Visitor;
+import io.sluice.server.replica.Router;
 import io.sluice.server.session.Failures;
 import io.sluice.server.session.Sessions;
 import java.io.IOException;
@@ -41,8 +43,11 @@ public final class AvaticaHandler extends Handler.Abstract {
 
     private final Sessions sessions;
     private final @Nullable Logins logins;
+    private final @Nullable Router router;
 
-    public AvaticaHandler(Sessions sessions, @Nullable Logins logins) {
+    /** @param router null for a gateway that stands alone */
+    public AvaticaHandler(Sessions sessions, @Nullable Logins logins, @Nullable Router router) {
+        this.router = router;
         this.logins = logins;
         this.sessions = sessions;
     }
@@ -58,15 +63,62 @@ public final class AvaticaHandler extends Handler.Abstract {
         request.addIdleTimeoutListener(timeout -> false);
         // The Java driver gives both serializations the same content type.
         boolean json = body.length > 0 && body[0] == '{';
+        Runnable here = () -> reply(request, response, callback, json, body, null);
+        Envelope envelope = router == null || body.length > MAX_REQUEST_BYTES ? null : Envelope.of(body, json);
+        if (router == null || envelope == null || !Sessions.isValidId(envelope.connectionId())) {
+            here.run();
+            return true;
+        }
+        try {
+            router.route(
+                    new Router.Routed(envelope.connectionId(), envelope.opens(), request, body),
+                    response,
+                    callback,
+                    here);
+        } catch (Router.LostReply lost) {
+            if (isOwnDriver(request)) {
+                // It sends the request again, and remembers that it may have run.
+                HttpEndpoint.sendText(
+                        response, HttpStatus.BAD_GATEWAY_502, String.valueOf(lost.getMessage()), callback);
+            } else {
+                reply(request, response, callback, json, body, forStockDriver(lost, envelope));
+            }
+        }
+        return true;
+    }
+
+    private static boolean isOwnDriver(Request request) {
+        return Extensions.CONTENT_TYPE.equals(request.getHeaders().get(HttpHeader.CONTENT_TYPE));
+    }
+
+    /** Never a lost connection, which a stock driver takes to mean that nothing ran. */
+    private static SluiceException forStockDriver(Router.LostReply lost, Envelope request) {
+        return request.kind().equals("fetch")
+                ? new SluiceException(ErrorCode.CURSOR_CLOSED, "The result is gone. " + lost.getMessage())
+                : new SluiceException(
+                        ErrorCode.OUTCOME_UNKNOWN, lost.getMessage() + ". The request may or may not have run.");
+    }
+
+    /** Answers the request on this replica, or with the refusal if there is one. */
+    private void reply(
+            Request request,
+            Response response,
+            Callback callback,
+            boolean json,
+            byte[] body,
+            @Nullable SluiceException refusal) {
         Serialization serialization = json ? JsonSerialization.INSTANCE : ProtobufSerialization.INSTANCE;
         List<ByteBuffer> reply;
         List<Runnable> afterReply = new ArrayList<>();
         Visitor visitor = new Visitor(logins, request, response);
         try {
+            if (refusal != null) {
+                throw refusal;
+            }
             reply = answer(request, new Connections(sessions, visitor), body, serialization, afterReply::add);
         } catch (Visitor.Unknown nobody) {
             visitor.challenge(callback);
-            return true;
+            return;
         } catch (RuntimeException | Error failure) {
             response.setStatus(HttpStatus.INTERNAL_SERVER_ERROR_500);
             reply = serialization.encode(error(
@@ -80,7 +132,6 @@ public final class AvaticaHandler extends Handler.Abstract {
         Executor executor = request.getComponents().getExecutor();
         response.write(true, whole.flip(), callback);
         afterReply.forEach(executor::execute);
-        return true;
     }
 
     private static byte[] read(Request request) throws IOException {
@@ -101,8 +152,7 @@ public final class AvaticaHandler extends Handler.Abstract {
                     "The request is larger than the limit of " + (MAX_REQUEST_BYTES >> 20) + " MB");
         }
         try {
-            boolean ownDriver =
-                    Extensions.CONTENT_TYPE.equals(request.getHeaders().get(HttpHeader.CONTENT_TYPE));
+            boolean ownDriver = isOwnDriver(request);
             if (ownDriver || serialization instanceof ProtobufSerialization) {
                 ProtobufLimits.check(body);
             }

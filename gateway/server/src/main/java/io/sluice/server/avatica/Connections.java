@@ -20,6 +20,29 @@ record Connections(Sessions sessions, Visitor visitor) {
         return sessions.get(login.principal(), id).usedBy(login);
     }
 
+    /** Call it before a request starts new work. Told this, a client connects again, and so reaches another replica. */
+    void refuseIfMoving() {
+        if (sessions.areMoving()) {
+            throw moved();
+        }
+    }
+
+    /** A stock driver opens the same id again, so its session can move only as a whole, between statements. */
+    ClientSession getForNewStatement(String id) {
+        ClientSession session = get(id);
+        if (sessions.areMoving() && !session.hasStatements()) {
+            close(id);
+            throw moved();
+        }
+        return session;
+    }
+
+    private static SluiceException moved() {
+        return new SluiceException(
+                ErrorCode.NO_SUCH_SESSION,
+                "The replica that has this connection is stopping, and ran nothing. Connect again.");
+    }
+
     void close(String id) {
         closing(() -> sessions.close(visitor.login().principal(), id));
     }

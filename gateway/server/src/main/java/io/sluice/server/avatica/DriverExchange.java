@@ -77,6 +77,7 @@ final class DriverExchange {
 
     private Message sync(Requests.ConnectionSyncRequest sync) {
         Session engine = session(sync.getConnectionId()).engine();
+        connections.refuseIfMoving();
         if (!sync.getConnProps().getSchema().isEmpty()) {
             engine.useSchema(sync.getConnProps().getSchema());
         }
@@ -99,6 +100,7 @@ final class DriverExchange {
     }
 
     private Message describe(Requests.PrepareRequest prepare) {
+        connections.refuseIfMoving();
         Description description = session(prepare.getConnectionId()).engine().describe(prepare.getSql());
         return Responses.PrepareResponse.newBuilder()
                 .setStatement(Common.StatementHandle.newBuilder()
@@ -109,7 +111,7 @@ final class DriverExchange {
     private Message execute(Requests.ExecuteRequest execute) {
         Common.StatementHandle handle = execute.getStatementHandle();
         ClientSession session = session(handle.getConnectionId());
-        ClientStatement statement = session.claimStatement(handle.getId());
+        ClientStatement statement = claimRun(session, handle.getId());
         Cursor cursor = statement.once(() -> start(
                 session.engine(),
                 statement,
@@ -125,6 +127,14 @@ final class DriverExchange {
                     .setFirstFrame(frame(cursor, 0));
         }
         return Responses.ExecuteResponse.newBuilder().addResults(result).build();
+    }
+
+    /** A run that has begun here ends here, also while the session moves. */
+    private ClientStatement claimRun(ClientSession session, int id) {
+        if (session.isNewStatement(id)) {
+            connections.refuseIfMoving();
+        }
+        return session.claimStatement(id);
     }
 
     private Cursor start(Session engine, ClientStatement statement, String text, List<@Nullable Object> parameters) {
@@ -157,7 +167,7 @@ final class DriverExchange {
             throw new IOException("it has no statements");
         }
         ClientSession session = session(write.getConnectionId());
-        ClientStatement statement = session.claimStatement(write.getStatementId());
+        ClientStatement statement = claimRun(session, write.getStatementId());
         DriverWrite.of(statement).start(session.engine(), statement, entries.get(0), isBatch);
         return outcome(session, statement);
     }
@@ -169,6 +179,7 @@ final class DriverExchange {
             statement.working().ifPresent(query -> reportProgress(query.id(), query.progress()));
             return Responses.ExecuteBatchResponse.getDefaultInstance();
         }
+        statement.setOwesOutcome(false);
         SluiceException failure = outcome.result().failure();
         if (failure != null) {
             extend(Extensions.FAILURE, failure.code().sqlState());

@@ -49,6 +49,7 @@ final class DriverWrite {
     /** Only the first call counts. */
     void start(Session engine, ClientStatement statement, ByteString entries, boolean isBatch) {
         if (!started.getAndSet(true)) {
+            statement.setOwesOutcome(true);
             THREADS.execute(() -> {
                 outcome = run(engine, statement, entries, isBatch);
                 ended.countDown();

@@ -134,7 +134,7 @@ final class Exchange {
     }
 
     List<ByteBuffer> createStatement(String connectionId) {
-        ClientSession session = session(connectionId);
+        ClientSession session = connections.getForNewStatement(connectionId);
         ConnectionFlags.of(session).commitIfAutomatic();
         int id = session.createStatement().id();
         return serialization.encode(new Service.CreateStatementResponse(connectionId, id, null));
@@ -151,7 +151,7 @@ final class Exchange {
     }
 
     List<ByteBuffer> prepare(String connectionId, String sql, long maxRows) {
-        ClientSession session = session(connectionId);
+        ClientSession session = connections.getForNewStatement(connectionId);
         ConnectionFlags.of(session).commitIfAutomatic();
         return onNewStatement(session, statement -> {
             Prepared prepared = statement.prepare(sql, limit(maxRows));

@@ -51,6 +51,7 @@ final class FrameStream {
     private FrameStream(Cursor cursor, FrameFormat format) {
         this.cursor = cursor;
         this.format = format;
+        cursor.setHoldsRows(true);
     }
 
     static FrameStream of(Cursor cursor, FrameFormat format) {
@@ -200,6 +201,7 @@ final class FrameStream {
         lastBytes = encoder().size();
         Frame frame = new Frame(nextOffset, pendingRows, ended, encoder().finish());
         nextOffset += pendingRows;
+        cursor.setHoldsRows(!ended);
         cursor.setClientWaits(!ended && (cursor.isLive() ? pendingRows == 0 : nextOffset == 0));
         pending = null;
         pendingRows = 0;

@@ -5,8 +5,13 @@ import io.sluice.server.Gateway;
 import io.sluice.server.config.Configuration;
 import java.io.PrintWriter;
 import java.nio.file.Path;
+import java.security.Security;
+import java.util.List;
 import java.util.TimeZone;
 import java.util.concurrent.Callable;
+import java.util.concurrent.CountDownLatch;
+import java.util.concurrent.atomic.AtomicBoolean;
+import org.jline.utils.Signals;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.LoggerFactory;
 import picocli.CommandLine.Command;
@@ -34,7 +39,10 @@ final class ServeCommand implements Callable<Integer> {
     private @Nullable String postgresPort;
 
     @Override
-    public Integer call() throws InterruptedException {
+    public Integer call() {
+        // Replicas come and go under one name, and the JVM would keep its addresses for half a minute.
+        Security.setProperty("networkaddress.cache.ttl", "5");
+        Security.setProperty("networkaddress.cache.negative.ttl", "2");
         // Calcite passes a database's timestamps through the JVM's zone, which would move those that the zone skips.
         TimeZone.setDefault(TimeZone.getTimeZone("UTC"));
         Thread.setDefaultUncaughtExceptionHandler((thread, failure) -> LoggerFactory.getLogger(ServeCommand.class)
@@ -43,6 +51,7 @@ final class ServeCommand implements Callable<Integer> {
         Path file = sources.file();
         Gateway gateway = file == null ? Gateway.start(configuration) : Gateway.start(file, this::configuration);
         Runtime.getRuntime().addShutdownHook(new Thread(gateway::close, "sluice-shutdown"));
+        CountDownLatch signalled = watchSignals();
         PrintWriter log = command.commandLine().getErr();
         log.println("Sluice is ready at " + gateway.jdbcUrl()
                 + "\n  Its driver: " + gateway.httpAddress() + "/drivers/sluice-jdbc.jar"
@@ -56,8 +65,32 @@ final class ServeCommand implements Callable<Integer> {
                         ? "It has no schema but system. Add some with --kafka, --hbase, --files, --model or --config."
                         : "Schemas: "
                                 + String.join(", ", configuration.schemas().keySet()));
-        Thread.currentThread().join();
+        try {
+            signalled.await();
+            gateway.drain();
+        } catch (InterruptedException secondSignal) {
+            log.println("Stopping at once");
+        }
         return 0;
+    }
+
+    /**
+     * The first signal opens the latch, and a further one interrupts this thread. A shutdown hook could not drain, because
+     * the hooks of the stores' clients run beside it.
+     */
+    private static CountDownLatch watchSignals() {
+        CountDownLatch signalled = new CountDownLatch(1);
+        AtomicBoolean again = new AtomicBoolean();
+        Thread serving = Thread.currentThread();
+        for (String signal : List.of("TERM", "INT")) {
+            Signals.register(signal, () -> {
+                if (again.getAndSet(true)) {
+                    serving.interrupt();
+                }
+                signalled.countDown();
+            });
+        }
+        return signalled;
     }
 
     private Configuration configuration() {

@@ -162,6 +162,9 @@ public record Configuration(
 
     /** Where what SQL defines is kept, given the sources of {@link #schemas}. */
     public DefinitionStorage definitionStorage(Map<String, Source> sources) {
+        if (definitions == null && replicas != null) {
+            return new DefinitionStorage(new NoSharedDefinitions(), null, Binder::ofStatement);
+        }
         if (definitions == null) {
             return DefinitionStorage.in(requireNonNullElse(server.dataDir(), DATA_DIRECTORY), Binder::ofStatement);
         }

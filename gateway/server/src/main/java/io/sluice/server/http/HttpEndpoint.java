@@ -56,19 +56,15 @@ public final class HttpEndpoint implements AutoCloseable {
             @Nullable ServerTls tls,
             boolean needsLogin,
             int waitingRequests,
-            Handler frontEnd) {
+            Traffic frontEnd) {
         String host = settings.host();
         int port = settings.port();
         InetAddress listened = settings.safeAddress(needsLogin);
         QueuedThreadPool threads = new QueuedThreadPool(waitingRequests + SPARE_THREADS, 4);
         threads.setName("sluice-http");
+        threads.setMaxEvictCount(threads.getMaxThreads());
         Server server = new Server(threads);
-        HttpConfiguration http = new HttpConfiguration();
-        http.setSendServerVersion(false);
-        http.setSendDateHeader(false);
-        http.setRequestHeaderSize(MAX_HEADER_BYTES);
-        // Otherwise Jetty may take a password or a token for the last one that differs from it only in case.
-        http.setHeaderCacheCaseSensitive(true);
+        HttpConfiguration http = configuration();
         ServerConnector connector = new LingeringConnector(server, protocols(http, tls));
         connector.setHost(listened.getHostAddress());
         connector.setPort(port);
@@ -76,7 +72,9 @@ public final class HttpEndpoint implements AutoCloseable {
         connector.setAcceptQueueSize(1024);
         server.addConnector(connector);
         server.setHandler(new SameSiteHandler(
-                settings, needsLogin, new Handler.Sequence(frontEnd, new HealthHandler(), new DriverHandler())));
+                settings,
+                needsLogin,
+                new Handler.Sequence(frontEnd, new HealthHandler(frontEnd), new DriverHandler())));
         server.setErrorHandler((request, response, callback) -> {
             sendText(response, response.getStatus(), HttpStatus.getMessage(response.getStatus()), callback);
             return true;
@@ -98,6 +96,16 @@ public final class HttpEndpoint implements AutoCloseable {
                         + HostAndPort.fromParts(host, connector.getLocalPort())));
     }
 
+    public static HttpConfiguration configuration() {
+        HttpConfiguration http = new HttpConfiguration();
+        http.setSendServerVersion(false);
+        http.setSendDateHeader(false);
+        http.setRequestHeaderSize(MAX_HEADER_BYTES);
+        // Otherwise Jetty may take a password or a token for the last one that differs from it only in case.
+        http.setHeaderCacheCaseSensitive(true);
+        return http;
+    }
+
     private static ConnectionFactory[] protocols(HttpConfiguration http, @Nullable ServerTls tls) {
         if (tls == null) {
             return new ConnectionFactory[] {new HttpConnectionFactory(http)};
@@ -107,7 +115,7 @@ public final class HttpEndpoint implements AutoCloseable {
         return AbstractConnectionFactory.getFactories(new ReloadingTls(tls), new HttpConnectionFactory(http));
     }
 
-    static void sendText(Response response, int status, String text, Callback callback) {
+    public static void sendText(Response response, int status, String text, Callback callback) {
         response.setStatus(status);
         response.getHeaders().put(HttpHeader.CONTENT_TYPE, "text/plain;charset=utf-8");
         Content.Sink.write(response, true, text + "\n", callback);

@@ -15,7 +15,6 @@ import java.util.Optional;
 import org.eclipse.jetty.http.HttpCookie;
 import org.eclipse.jetty.http.HttpHeader;
 import org.eclipse.jetty.http.HttpStatus;
-import org.eclipse.jetty.io.EndPoint;
 import org.eclipse.jetty.server.Request;
 import org.eclipse.jetty.server.Response;
 import org.eclipse.jetty.util.BufferUtil;
@@ -71,7 +70,7 @@ public final class Visitor {
     }
 
     public String address() {
-        return Request.getRemoteAddr(request);
+        return Forwarded.clientAddress(request);
     }
 
     private Login identify(Logins known, String user, String password) {
@@ -102,13 +101,11 @@ public final class Visitor {
             throw new SluiceException(
                     ErrorCode.NO_SUCH_SESSION, "This gateway does not know the connection's login. Connect again.");
         }
-        EndPoint.SslSessionData tls =
-                request.getConnectionMetaData().getConnection().getEndPoint().getSslSessionData();
-        X509Certificate[] chain = tls == null ? null : tls.peerCertificates();
-        if (chain == null || chain.length == 0) {
+        List<X509Certificate> chain = Forwarded.clientCertificates(request);
+        if (chain.isEmpty()) {
             throw new Unknown();
         }
-        return known.check(new Credentials.Certificate(List.of(chain)), null, address());
+        return known.check(new Credentials.Certificate(chain), null, address());
     }
 
     private static Credentials credentials(String header) {
@@ -161,6 +158,10 @@ public final class Visitor {
 
     /** Whether the client has closed its socket. It sends nothing while it waits, so reading takes nothing away. */
     public boolean hasLeft() {
+        return hasLeft(request);
+    }
+
+    public static boolean hasLeft(Request request) {
         try {
             return request.getConnectionMetaData().getConnection().getEndPoint().fill(BufferUtil.allocate(1)) != 0;
         } catch (IOException closed) {

@@ -11,6 +11,7 @@ import java.util.Map;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.Semaphore;
+import java.util.function.LongConsumer;
 import org.jspecify.annotations.Nullable;
 
 /** All connections to the port, and what they share. */
@@ -30,6 +31,11 @@ final class Clients {
     private final Set<PostgresConnection> open = ConcurrentHashMap.newKeySet();
     private final Map<Long, Conversation> byCancelKey = new ConcurrentHashMap<>();
     private final SecureRandom random = new SecureRandom();
+
+    volatile LongConsumer cancelElsewhere = key -> {};
+
+    /** Whether each connection is to end as soon as it is at rest. */
+    volatile boolean draining;
 
     Clients(Sessions sessions, @Nullable Logins logins, Ticker ticker) {
         this.sessions = sessions;
@@ -78,10 +84,21 @@ final class Clients {
     }
 
     void cancel(long key) {
+        if (!cancelOwn(key)) {
+            cancelElsewhere.accept(key);
+        }
+    }
+
+    boolean hasWork() {
+        return byCancelKey.values().stream().anyMatch(conversation -> !conversation.isIdle());
+    }
+
+    boolean cancelOwn(long key) {
         Conversation conversation = byCancelKey.get(key);
         if (conversation != null) {
             conversation.cancel();
         }
+        return conversation != null;
     }
 
     void expire() {

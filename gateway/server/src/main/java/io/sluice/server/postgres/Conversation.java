@@ -29,7 +29,7 @@ final class Conversation {
     private final Login login;
     private volatile long cancelKey;
     private volatile boolean cancelled;
-    private boolean isIdle = true;
+    private volatile boolean isIdle = true;
     private boolean skipsToSync;
 
     Conversation(Clients clients, Login login, Outbox out) {
@@ -80,6 +80,16 @@ final class Conversation {
     void close() {
         clients.sessions.close(session.owner(), id);
         clients.unregister(cancelKey);
+    }
+
+    /** Whether it waits for the client's next query. Any thread may ask. */
+    boolean isIdle() {
+        return isIdle;
+    }
+
+    /** Whether the client would lose nothing if it had to connect again. */
+    boolean isAtRest() {
+        return isIdle && transaction.status() != 'T' && !session.hasWork();
     }
 
     /** Throws only what ends the connection. */

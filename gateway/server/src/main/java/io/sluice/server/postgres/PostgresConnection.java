@@ -98,6 +98,9 @@ final class PostgresConnection extends AbstractConnection {
             Conversation current = conversation;
             Message message = in.next(startup != null, current != null);
             if (message == null) {
+                if (current != null && clients.draining && current.isAtRest()) {
+                    throw Conversation.sessionEnded();
+                }
                 out.rest();
                 return true;
             }
@@ -254,7 +257,11 @@ final class PostgresConnection extends AbstractConnection {
             drop();
         } else if (current != null && current.isWorking() && in.hasEnded(current::isWorking)) {
             drop();
-        } else if (current != null && current.hasLostItsSession() && turn.tryLock()) {
+        } else if (current != null && (current.hasLostItsSession() || clients.draining) && turn.tryLock()) {
+            if (!current.hasLostItsSession() && !current.isAtRest()) {
+                turn.unlock();
+                return;
+            }
             try {
                 Outbox last = new Outbox(bytes -> getEndPoint().flush(bytes));
                 last.report('E', "FATAL", Conversation.sessionEnded());
@@ -262,8 +269,8 @@ final class PostgresConnection extends AbstractConnection {
             } catch (ClientGone gone) {
                 // It is dropped either way.
             } finally {
-                turn.unlock();
                 drop();
+                turn.unlock();
             }
         }
     }

@@ -9,6 +9,7 @@ import io.sluice.auth.login.Logins;
 import io.sluice.auth.tls.ServerTls;
 import io.sluice.server.config.ServerSettings;
 import io.sluice.server.http.ReloadingTls;
+import io.sluice.server.replica.SharedActivity;
 import io.sluice.server.session.Sessions;
 import java.net.InetAddress;
 import java.net.Socket;
@@ -72,6 +73,7 @@ public final class PostgresEndpoint implements AutoCloseable {
         }
         QueuedThreadPool threads = new QueuedThreadPool(sessions.limits().cursors() + SPARE_THREADS, 3);
         threads.setName("sluice-postgres");
+        threads.setMaxEvictCount(threads.getMaxThreads());
         Server server = new Server(threads);
         Clients clients = new Clients(sessions, logins, ticker);
         ServerConnector connector = connector(server, clients, tls);
@@ -124,6 +126,22 @@ public final class PostgresEndpoint implements AutoCloseable {
         connector.setAcceptQueueSize(1024);
         server.addConnector(connector);
         return connector;
+    }
+
+    /** A request to cancel whose key is not known here goes on to the other replicas. */
+    public void shareCancels(SharedActivity others) {
+        clients.cancelElsewhere = others::cancel;
+        others.shareCancels(clients::cancelOwn);
+    }
+
+    /** From now on, a connection ends once it has no query, transaction or cursor. */
+    public void drain() {
+        clients.draining = true;
+        clients.expire();
+    }
+
+    public boolean hasWork() {
+        return clients.hasWork();
     }
 
     /** As psql takes it. */

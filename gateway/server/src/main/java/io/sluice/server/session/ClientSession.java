@@ -90,6 +90,24 @@ public final class ClientSession {
         return statements.containsKey(id) || retired.contains((long) id) ? statement(id) : add(id);
     }
 
+    /** Whether no request has named this id yet. */
+    public synchronized boolean isNewStatement(int id) {
+        return !statements.containsKey(id) && !retired.contains((long) id);
+    }
+
+    public synchronized boolean hasStatements() {
+        return !statements.isEmpty();
+    }
+
+    /** Whether its client would lose rows or the outcome of a write, if it ended now. */
+    public boolean hasWork() {
+        return openStatements().stream().anyMatch(ClientStatement::hasWork);
+    }
+
+    void endStreams() {
+        openStatements().forEach(ClientStatement::endStream);
+    }
+
     /** Closes the statement, and bars its id for good, even if the request that claims it has not arrived yet. */
     public void retireStatement(int id) {
         synchronized (this) {

@@ -34,6 +34,7 @@ public final class ClientStatement {
     private @Nullable Query planning;
     private boolean closed;
     private boolean stopped;
+    private volatile boolean owesOutcome;
     private final Attachments attachments = new Attachments();
 
     ClientStatement(int id, Session engine, Accounts accounts) {
@@ -185,6 +186,24 @@ public final class ClientStatement {
     boolean isRunning() {
         Cursor current = cursor;
         return (current != null && current.isRunning()) || working().isPresent();
+    }
+
+    /** Says whether a write has started whose outcome its client has yet to be sent. */
+    public void setOwesOutcome(boolean owes) {
+        owesOutcome = owes;
+    }
+
+    boolean hasWork() {
+        Cursor current = cursor;
+        return owesOutcome || working().isPresent() || (current != null && current.hasMoreForItsClient());
+    }
+
+    void endStream() {
+        Cursor current = cursor;
+        if (current != null && current.isLive() && current.isRunning()) {
+            current.fail(new SluiceException(
+                    ErrorCode.CURSOR_CLOSED, "The stream has ended, because its gateway is stopping. Run it again."));
+        }
     }
 
     void expireCursor() {

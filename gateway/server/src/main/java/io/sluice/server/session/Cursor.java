@@ -32,6 +32,7 @@ public final class Cursor {
     private volatile long lastUsed;
     private volatile boolean polling;
     private volatile boolean clientWaits;
+    private volatile boolean holdsRows;
 
     private Cursor(Query query, Principal owner, Accounts accounts) {
         this.owner = owner;
@@ -117,6 +118,15 @@ public final class Cursor {
     /** Says whether the client was just told to ask again for the first rows, or for the next of a stream. */
     public void setClientWaits(boolean waits) {
         clientWaits = waits;
+    }
+
+    /** Says whether the front end has read rows, or the end, that its client has yet to be sent. */
+    public void setHoldsRows(boolean holds) {
+        holdsRows = holds;
+    }
+
+    boolean hasMoreForItsClient() {
+        return isRunning() || (holdsRows && closedBecause.get() == null);
     }
 
     public void cancel() {

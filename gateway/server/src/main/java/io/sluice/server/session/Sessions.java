@@ -1,6 +1,7 @@
 package io.sluice.server.session;
 
 import com.google.common.base.Ticker;
+import com.google.common.collect.Multiset;
 import io.sluice.api.ErrorCode;
 import io.sluice.api.SluiceException;
 import io.sluice.engine.Principal;
@@ -9,6 +10,7 @@ import java.util.Comparator;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.ConcurrentHashMap;
+import java.util.function.BooleanSupplier;
 import java.util.function.Function;
 import java.util.function.Predicate;
 import java.util.regex.Pattern;
@@ -22,6 +24,8 @@ public final class Sessions implements AutoCloseable {
     private final Function<Principal, Session> engine;
     private final Accounts accounts;
     private final Map<Key, ClientSession> open = new ConcurrentHashMap<>();
+    private final Multiset<String> ids = ConcurrentHashMultiset.create();
+    private volatile BooleanSupplier moving = () -> false;
 
     public Sessions(Function<Principal, Session> engine, Limits limits, Ticker ticker) {
         this.engine = engine;
@@ -34,7 +38,7 @@ public final class Sessions implements AutoCloseable {
 
     /** Opening an id again gives the same session, because clients resend requests. */
     public ClientSession open(Principal owner, String id) {
-        if (!VALID_ID.matcher(id).matches()) {
+        if (!isValidId(id)) {
             throw new SluiceException(
                     ErrorCode.PROTOCOL_VIOLATION, "A connection id must be 1 to 128 visible ASCII characters");
         }
@@ -46,7 +50,9 @@ public final class Sessions implements AutoCloseable {
         open.computeIfAbsent(wanted, key -> {
             accounts.sessions().acquire(owner, 1);
             try {
-                return new ClientSession(engine.apply(owner), accounts);
+                ClientSession opened = new ClientSession(engine.apply(owner), accounts);
+                ids.add(id);
+                return opened;
             } catch (RuntimeException failure) {
                 accounts.sessions().release(owner, 1);
                 throw failure;
@@ -78,6 +84,7 @@ public final class Sessions implements AutoCloseable {
     private void close(Key key) {
         ClientSession session = open.remove(key);
         if (session != null) {
+            ids.remove(key.id());
             accounts.sessions().release(session.owner(), 1);
             session.close();
         }
@@ -89,6 +96,33 @@ public final class Sessions implements AutoCloseable {
         if (session != null && !session.owner().equals(owner)) {
             close(key);
         }
+    }
+
+    public static boolean isValidId(String id) {
+        return VALID_ID.matcher(id).matches();
+    }
+
+    /** Whether any user has a session with this id. */
+    public boolean has(String id) {
+        return ids.contains(id);
+    }
+
+    /** While this holds, clients are asked to start their new work in a session on another replica. */
+    public void moveWhile(BooleanSupplier anotherTakesOver) {
+        moving = anotherTakesOver;
+    }
+
+    public boolean areMoving() {
+        return moving.getAsBoolean();
+    }
+
+    public boolean haveWork() {
+        return open.values().stream().anyMatch(ClientSession::hasWork);
+    }
+
+    /** For a gateway that is stopping, since a stream would never finish. */
+    public void endStreams() {
+        open.values().forEach(ClientSession::endStreams);
     }
 
     public List<Principal> owners() {
