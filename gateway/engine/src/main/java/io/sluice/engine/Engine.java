@@ -66,6 +66,10 @@ public final class Engine implements AutoCloseable {
         shared.registry().reload();
     }
 
+    public Meters meters() {
+        return shared.resources().tally();
+    }
+
     /** The bytes that running queries hold. */
     public long reservedBytes() {
         return shared.resources().reservedBytes();

@@ -25,6 +25,8 @@ import java.util.concurrent.Executors;
 import java.util.concurrent.ScheduledExecutorService;
 import java.util.concurrent.TimeUnit;
 import java.util.function.Function;
+import java.util.function.Supplier;
+import org.eclipse.jetty.server.Handler;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
@@ -49,7 +51,7 @@ public final class FrontEnds implements AutoCloseable {
 
     /** With no login and no TLS. */
     public FrontEnds(ServerSettings settings, Function<Principal, Session> engine) {
-        this(settings, engine, null, null, null, Limits.DEFAULT);
+        this(settings, engine, null, null, null, Limits.DEFAULT, clients -> new Handler.Sequence());
     }
 
     FrontEnds(
@@ -58,7 +60,8 @@ public final class FrontEnds implements AutoCloseable {
             @Nullable Logins logins,
             @Nullable ServerTls tls,
             @Nullable Replicas replicas,
-            Limits ofUsers) {
+            Limits ofUsers,
+            Function<Supplier<Sessions.Count>, Handler> metrics) {
         Limits limits = ofUsers.withTimeouts(settings.sessionTimeout(), settings.cursorTimeout());
         sessions = new Sessions(engine, limits, Ticker.systemTicker());
         this.replicas = replicas;
@@ -69,7 +72,8 @@ public final class FrontEnds implements AutoCloseable {
             router.deliverTo(traffic);
             replicas.start();
         }
-        http = HttpEndpoint.start(settings, tls, logins != null, limits.cursors(), traffic);
+        http = HttpEndpoint.start(
+                settings, tls, logins != null, limits.cursors(), traffic, metrics.apply(sessions::count));
         try {
             postgres = PostgresEndpoint.start(settings, sessions, logins, tls, Ticker.systemTicker());
         } catch (RuntimeException failure) {

@@ -22,6 +22,7 @@ import io.sluice.engine.EngineOptions;
 import io.sluice.engine.Principal;
 import io.sluice.server.config.Configuration;
 import io.sluice.server.config.SchemaSettings;
+import io.sluice.server.monitor.Monitor;
 import io.sluice.server.replica.Replicas;
 import io.sluice.server.replica.SharedActivity;
 import io.sluice.server.session.Limits;
@@ -103,9 +104,11 @@ public final class Gateway implements AutoCloseable {
     private static Gateway start(Configuration configuration, @Nullable AuditLog audit) {
         AuthSettings auth = configuration.auth();
         Roles roles = auth == null ? null : new Roles(auth.roles());
+        Monitor monitor = new Monitor(configuration.logs(), configuration.metrics());
         Logins logins = auth == null
                 ? null
-                : new Logins(auth, requireNonNullElse(audit, LoginListener.NONE), Ticker.systemTicker());
+                : new Logins(
+                        auth, monitor.counting(requireNonNullElse(audit, LoginListener.NONE)), Ticker.systemTicker());
         AccessPolicy policy = requireNonNullElse(roles, AccessPolicy.ALLOW_ALL);
         ActivityListener listener = requireNonNullElse(audit, ActivityListener.NONE);
         ServerTls tls = configuration.readTls();
@@ -130,7 +133,8 @@ public final class Gateway implements AutoCloseable {
                             logins,
                             tls,
                             replicas,
-                            Limits.DEFAULT.under(policy, listener)),
+                            Limits.DEFAULT.under(policy, listener),
+                            monitor.watch(engine.meters(), logins, policy)),
                     roles,
                     audit);
         } catch (RuntimeException failure) {

@@ -101,7 +101,7 @@ public final class SharedState implements AutoCloseable {
         this.defaultSchema = options.defaultSchema() == null
                 ? sources.keySet().stream().findFirst().orElse(null)
                 : newCatalog(Principal.ANONYMOUS, AccessPolicy.ALLOW_ALL).schema(options.defaultSchema());
-        this.resources = Resources.start(options);
+        this.resources = Resources.start(options, this.sources);
     }
 
     public Registry registry() {

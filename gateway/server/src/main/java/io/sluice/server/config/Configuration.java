@@ -12,6 +12,8 @@ import io.sluice.auth.tls.ServerTls;
 import io.sluice.engine.AccessPolicy;
 import io.sluice.engine.Catalog;
 import io.sluice.engine.DefinitionStorage;
+import io.sluice.server.monitor.LogSettings;
+import io.sluice.server.monitor.MetricsSettings;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -36,7 +38,9 @@ public record Configuration(
         Map<String, SchemaSettings<?>> schemas,
         @Nullable AuthSettings auth,
         @Nullable DefinitionSettings definitions,
-        @Nullable ReplicaSettings replicas) {
+        @Nullable ReplicaSettings replicas,
+        LogSettings logs,
+        MetricsSettings metrics) {
     private static final Path DATA_DIRECTORY = Path.of("data");
 
     public Configuration(
@@ -46,7 +50,11 @@ public record Configuration(
             @Nullable Map<String, SchemaSettings<?>> schemas,
             @Nullable AuthSettings auth,
             @Nullable DefinitionSettings definitions,
-            @Nullable ReplicaSettings replicas) {
+            @Nullable ReplicaSettings replicas,
+            @Nullable LogSettings logs,
+            @Nullable MetricsSettings metrics) {
+        this.logs = requireNonNullElse(logs, LogSettings.DEFAULT);
+        this.metrics = requireNonNullElse(metrics, MetricsSettings.DEFAULT);
         this.definitions = definitions;
         this.replicas = replicas;
         this.auth = auth;
@@ -152,12 +160,28 @@ public record Configuration(
 
     public Configuration withPostgresPort(String port) {
         return new Configuration(
-                server.withPostgresPort(port), engine, defaultSchema, schemas, auth, definitions, replicas);
+                server.withPostgresPort(port),
+                engine,
+                defaultSchema,
+                schemas,
+                auth,
+                definitions,
+                replicas,
+                logs,
+                metrics);
     }
 
     public Configuration withDataDir(Path directory) {
         return new Configuration(
-                server.withDataDir(directory), engine, defaultSchema, schemas, auth, definitions, replicas);
+                server.withDataDir(directory),
+                engine,
+                defaultSchema,
+                schemas,
+                auth,
+                definitions,
+                replicas,
+                logs,
+                metrics);
     }
 
     /** Where what SQL defines is kept, given the sources of {@link #schemas}. */
@@ -178,6 +202,7 @@ public record Configuration(
     }
 
     public Configuration withPort(int port) {
-        return new Configuration(server.withPort(port), engine, defaultSchema, schemas, auth, definitions, replicas);
+        return new Configuration(
+                server.withPort(port), engine, defaultSchema, schemas, auth, definitions, replicas, logs, metrics);
     }
 }

@@ -56,7 +56,8 @@ public final class HttpEndpoint implements AutoCloseable {
             @Nullable ServerTls tls,
             boolean needsLogin,
             int waitingRequests,
-            Traffic frontEnd) {
+            Traffic frontEnd,
+            Handler metrics) {
         String host = settings.host();
         int port = settings.port();
         InetAddress listened = settings.safeAddress(needsLogin);
@@ -74,7 +75,7 @@ public final class HttpEndpoint implements AutoCloseable {
         server.setHandler(new SameSiteHandler(
                 settings,
                 needsLogin,
-                new Handler.Sequence(frontEnd, new HealthHandler(frontEnd), new DriverHandler())));
+                new Handler.Sequence(frontEnd, metrics, new HealthHandler(frontEnd), new DriverHandler())));
         server.setErrorHandler((request, response, callback) -> {
             sendText(response, response.getStatus(), HttpStatus.getMessage(response.getStatus()), callback);
             return true;

@@ -8,6 +8,7 @@ import io.sluice.auth.login.Logins;
 import io.sluice.engine.AccessPolicy;
 import io.sluice.engine.Meters;
 import io.sluice.engine.Principal;
+import io.sluice.server.session.Sessions;
 import java.util.function.Function;
 import java.util.function.Supplier;
 import org.eclipse.jetty.server.Handler;
@@ -15,9 +16,6 @@ import org.jspecify.annotations.Nullable;
 
 /** The metrics and the log of statements of one gateway. */
 public final class Monitor {
-    /** What the front ends hold. */
-    public record Clients(long avaticaSessions, long postgresSessions, long cursors) {}
-
     private final PrometheusRegistry registry = new PrometheusRegistry();
     private final Counter logins = StatementMetrics.counter(
             registry, "sluice_logins_total", "Logins that opened a session, and refused credentials", "outcome");
@@ -54,7 +52,8 @@ public final class Monitor {
      * @param known null where nobody logs in
      * @return makes the handler of {@code /metrics}, once there are sessions to count
      */
-    public Function<Supplier<Clients>, Handler> watch(Meters meters, @Nullable Logins known, AccessPolicy policy) {
+    public Function<Supplier<Sessions.Count>, Handler> watch(
+            Meters meters, @Nullable Logins known, AccessPolicy policy) {
         meters.whenEnded(new StatementLog(logs.slowQuery())::log);
         meters.whenEnded(new StatementMetrics(registry)::count);
         return clients -> {

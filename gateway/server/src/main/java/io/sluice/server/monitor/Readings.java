@@ -11,6 +11,7 @@ import io.prometheus.metrics.model.registry.PrometheusRegistry;
 import io.sluice.api.scan.DataCache;
 import io.sluice.engine.EngineOptions;
 import io.sluice.engine.Meters;
+import io.sluice.server.session.Sessions;
 import java.util.function.LongSupplier;
 import java.util.function.Supplier;
 import java.util.function.ToLongFunction;
@@ -25,7 +26,7 @@ final class Readings {
         this.meters = meters;
     }
 
-    void register(Supplier<Monitor.Clients> clients) {
+    void register(Supplier<Sessions.Count> clients) {
         registerLoad();
         registerRows();
         registerCache();
@@ -96,10 +97,10 @@ final class Readings {
         byArea("cache_entries", "Entries of the cache", DataCache.Area::size);
     }
 
-    private void registerClients(Supplier<Monitor.Clients> clients) {
+    private void registerClients(Supplier<Sessions.Count> clients) {
         gauges("sessions_open", "Open connections of clients", "front_end")
                 .callback(gauge -> {
-                    Monitor.Clients now = clients.get();
+                    Sessions.Count now = clients.get();
                     gauge.call((double) now.avaticaSessions(), "avatica");
                     gauge.call((double) now.postgresSessions(), "postgres");
                 })

@@ -7,6 +7,7 @@ import io.sluice.engine.Description;
 import io.sluice.engine.ResultColumn;
 import io.sluice.server.session.ClientSession;
 import io.sluice.server.session.ClientStatement;
+import io.sluice.server.session.Sessions;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
@@ -18,7 +19,7 @@ final class Conversation {
     private static final int UNKNOWN_TYPE = 705;
 
     private final Clients clients;
-    private final String id = "postgres-" + UUID.randomUUID();
+    private final String id = Sessions.POSTGRES_PREFIX + UUID.randomUUID();
     private final ClientSession session;
     private final Outbox out;
     private final Portals portals;

@@ -26,6 +26,10 @@ final class Quota {
         return held.getOrDefault(user.name(), 0L) >= limits.applyAsInt(user);
     }
 
+    synchronized long total() {
+        return held.values().stream().mapToLong(Long::longValue).sum();
+    }
+
     void acquire(Principal user, int amount) {
         int limit = limits.applyAsInt(user);
         if (!tryAcquire(user.name(), amount, limit)) {

@@ -1,6 +1,7 @@
 package io.sluice.server.session;
 
 import com.google.common.base.Ticker;
+import com.google.common.collect.ConcurrentHashMultiset;
 import com.google.common.collect.Multiset;
 import io.sluice.api.ErrorCode;
 import io.sluice.api.SluiceException;
@@ -14,10 +15,17 @@ import java.util.function.BooleanSupplier;
 import java.util.function.Function;
 import java.util.function.Predicate;
 import java.util.regex.Pattern;
+import java.util.stream.Collectors;
 
 /** All open sessions. An id means something only together with its owner, so someone else's id is an unknown one. */
 public final class Sessions implements AutoCloseable {
+    /** Starts the ids of the sessions on the PostgreSQL port. */
+    public static final String POSTGRES_PREFIX = "postgres-";
+
     private static final Pattern VALID_ID = Pattern.compile("\\p{Graph}{1,128}");
+
+    /** What is open, for all users. */
+    public record Count(long avaticaSessions, long postgresSessions, long cursors) {}
 
     private record Key(String user, String id) {}
 
@@ -123,6 +131,15 @@ public final class Sessions implements AutoCloseable {
     /** For a gateway that is stopping, since a stream would never finish. */
     public void endStreams() {
         open.values().forEach(ClientSession::endStreams);
+    }
+
+    public Count count() {
+        Map<Boolean, Long> byPort = open.keySet().stream()
+                .collect(Collectors.partitioningBy(key -> key.id().startsWith(POSTGRES_PREFIX), Collectors.counting()));
+        return new Count(
+                byPort.getOrDefault(false, 0L),
+                byPort.getOrDefault(true, 0L),
+                accounts.cursors().total());
     }
 
     public List<Principal> owners() {
