@@ -35,6 +35,7 @@
     <module>examples/sandbox/kafka</module>
     <module>examples/sandbox/library</module>
     <module>gateway/calcite</module>
+    <module>gateway/distribution</module>
     <module>gateway/engine</module>
     <module>gateway/server</module>
     <module>gateway/tests</module>
@@ -99,6 +100,19 @@
         <groupId>com.google.guava</groupId>
         <artifactId>guava</artifactId>
         <version>${guava.version}</version>
+        <exclusions>
+          <!-- An empty jar -->
+          <exclusion>
+            <groupId>com.google.guava</groupId>
+            <artifactId>listenablefuture</artifactId>
+          </exclusion>
+        </exclusions>
+      </dependency>
+      <!-- Otherwise a test's library chooses the version, and the distribution has another than the tests. -->
+      <dependency>
+        <groupId>org.checkerframework</groupId>
+        <artifactId>checker-qual</artifactId>
+        <version>3.55.1</version>
       </dependency>
       <dependency>
         <groupId>org.apache.calcite</groupId>

@@ -8,6 +8,8 @@ import io.sluice.server.config.Configuration;
 import java.io.IOException;
 import java.io.InputStream;
 import java.nio.charset.StandardCharsets;
+import java.nio.file.FileSystem;
+import java.nio.file.FileSystems;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.Collections;
@@ -51,6 +53,16 @@ class DriverJarTest {
             assertThat(zip.stream().filter(entry -> !entry.isDirectory()).map(ZipEntry::getName))
                     .allMatch(name -> name.startsWith("io/sluice/jdbc/")
                             || (name.startsWith("META-INF/") && !name.endsWith(".class")));
+        }
+    }
+
+    @Test
+    void carriesTheLicencesOfWhatItHolds() throws IOException {
+        try (FileSystem zip = FileSystems.newFileSystem(jar)) {
+            assertThat(Files.readString(zip.getPath("META-INF/LICENSE"))).contains("Apache License");
+            assertThat(Files.readString(zip.getPath("META-INF/NOTICE"))).contains("Avatica", "HttpComponents");
+            assertThat(Files.readString(zip.getPath("META-INF/LICENSE-protobuf.txt")))
+                    .contains("Google Inc.", "Redistributions in binary form");
         }
     }
 

@@ -55,6 +55,7 @@ class LauncherTest {
         builder.environment().put("PATH", directory.resolve("bin") + ":" + System.getenv("PATH"));
         builder.environment().put("JAVA_HOME", directory.resolve("a jdk").toString());
         builder.environment().put("JAVA_OPTS", "-Xmx1g -XX:+UseG1GC");
+        builder.environment().put("SLUICE_HEAP_PERCENT", "70");
         builder.environment().put("LC_ALL", "C");
         return Commands.run(builder, "");
     }
@@ -110,6 +111,27 @@ class LauncherTest {
         age();
         Files.delete(source);
         assertThat(launch().err()).contains("Building");
+    }
+
+    @Test
+    void aDistributionBuildsNothingAndKeepsTheOrderOfItsJars() throws Exception {
+        Path home = checkout.resolveSibling("R&D tools");
+        write(home.resolve("lib/classpath"), "./b.jar:./a.jar");
+        Files.delete(directory.resolve("link"));
+        Files.createSymbolicLink(
+                directory.resolve("link"),
+                write(home.resolve("bin/sluice"), Files.readString(checkout.resolve("sluice"))));
+        Commands.Outcome outcome = launch("serve");
+        assertThat(outcome.err()).isEmpty();
+        assertThat(outcome.out().lines())
+                .containsSubsequence("-XX:MaxRAMPercentage=70", "-Xmx1g")
+                .endsWith(
+                        "%1$s/lib/b.jar:%1$s/lib/a.jar:%1$s/plugins/*".formatted(home),
+                        "io.sluice.server.cli.Main",
+                        "serve");
+        assertThat(launch("bench").err()).contains("only in a checkout");
+        Files.delete(home.resolve("lib/classpath"));
+        assertThat(launch("serve").err()).contains("Link to it instead of copying it");
     }
 
     @Test
