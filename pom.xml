@@ -34,6 +34,7 @@
     <module>examples/sandbox/hbase</module>
     <module>examples/sandbox/kafka</module>
     <module>examples/sandbox/library</module>
+    <module>faults</module>
     <module>gateway/calcite</module>
     <module>gateway/distribution</module>
     <module>gateway/engine</module>
