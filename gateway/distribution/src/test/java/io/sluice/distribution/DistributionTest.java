@@ -152,8 +152,12 @@ class DistributionTest {
             }
         }
         // HBase's client holds copies of other libraries. The parent POM says why three must come before it.
-        assertThat(overlaps).allMatch(overlap -> overlap.contains("hbase-shaded-client"))
-                .contains("dnsjava hides hbase-shaded-client", "hadoop-client-api hides hbase-shaded-client", "hadoop-client-runtime hides hbase-shaded-client");
+        assertThat(overlaps)
+                .allMatch(overlap -> overlap.contains("hbase-shaded-client"))
+                .contains(
+                        "dnsjava hides hbase-shaded-client",
+                        "hadoop-client-api hides hbase-shaded-client",
+                        "hadoop-client-runtime hides hbase-shaded-client");
         assertThat(jars).noneMatch(jar -> jar.contains("-test"));
         assertThat(owners.keySet().stream()
                         .filter(Pattern.compile("^(kafka/|scala/|org/junit/|junit/|org/assertj/|net/jqwik/"
