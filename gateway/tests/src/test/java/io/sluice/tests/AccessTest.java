@@ -190,7 +190,8 @@ class AccessTest {
         } catch (SQLException | InvocationTargetException failure) {
             SQLException refusal = (SQLException) Objects.requireNonNullElse(failure.getCause(), failure);
             assertThat(refusal.getSQLState()).as(refusal.getMessage()).isNotEqualTo("XX000");
-            return refusal.getSQLState() + " " + refusal.getMessage();
+            return refusal.getSQLState() + " "
+                    + refusal.getMessage().replaceAll("\\[query \\p{XDigit}{16}]", "[query]");
         }
     }
 

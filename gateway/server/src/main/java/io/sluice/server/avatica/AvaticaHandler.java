@@ -179,11 +179,11 @@ public final class AvaticaHandler extends Handler.Abstract {
         boolean lost = failure.code() == ErrorCode.NO_SUCH_SESSION;
         // When a prepare fails, the Java driver drops the message and keeps only this list. It must never be absent.
         List<String> traces = javaDriver
-                ? List.of(String.valueOf(failure.getMessage()))
+                ? List.of(failure.messageWithQueryId())
                 : lost ? List.of(NoSuchConnectionException.class.getName()) : List.of();
         return new Service.ErrorResponse(
                 traces,
-                failure.getMessage(),
+                failure.messageWithQueryId(),
                 lost ? Service.ErrorResponse.MISSING_CONNECTION_ERROR_CODE : Service.ErrorResponse.UNKNOWN_ERROR_CODE,
                 failure.code().sqlState(),
                 AvaticaSeverity.ERROR,

@@ -5,6 +5,7 @@ import com.google.protobuf.Message;
 import com.google.protobuf.UnknownFieldSet;
 import io.sluice.api.ErrorCode;
 import io.sluice.api.SluiceException;
+import io.sluice.api.Traces;
 import io.sluice.engine.Description;
 import io.sluice.engine.Query;
 import io.sluice.engine.Session;
@@ -17,6 +18,7 @@ import java.io.IOException;
 import java.nio.ByteBuffer;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Map;
 import java.util.Objects;
 import java.util.concurrent.Executor;
 import org.apache.calcite.avatica.proto.Common;
@@ -99,9 +101,20 @@ final class DriverExchange {
         engine.settings().forEach((name, value) -> extend(Extensions.STATE, name + "=" + value));
     }
 
+    private static Description describe(Session engine, String sql) {
+        try {
+            return engine.describe(sql, Map.of(), query -> Traces.setQuery(query.id()));
+        } catch (SluiceException failure) {
+            String id = Traces.query();
+            throw id == null ? failure : failure.inQuery(id);
+        } finally {
+            Traces.setQuery(null);
+        }
+    }
+
     private Message describe(Requests.PrepareRequest prepare) {
         connections.refuseIfMoving();
-        Description description = session(prepare.getConnectionId()).engine().describe(prepare.getSql());
+        Description description = describe(session(prepare.getConnectionId()).engine(), prepare.getSql());
         return Responses.PrepareResponse.newBuilder()
                 .setStatement(Common.StatementHandle.newBuilder()
                         .setSignature(Signatures.nested(description.columns(), description.parameters())))
@@ -144,7 +157,7 @@ final class DriverExchange {
             return statement.open(() -> CatalogCalls.answer(engine, text, arguments));
         }
         if (!given(Extensions.MAY_HAVE_RUN).isEmpty()
-                && engine.describe(text).columns().isEmpty()) {
+                && describe(engine, text).columns().isEmpty()) {
             throw new SluiceException(
                     ErrorCode.OUTCOME_UNKNOWN,
                     "The reply was lost and the gateway has restarted, so the statement may or may not have run");
@@ -183,7 +196,7 @@ final class DriverExchange {
         SluiceException failure = outcome.result().failure();
         if (failure != null) {
             extend(Extensions.FAILURE, failure.code().sqlState());
-            extend(Extensions.FAILURE, String.valueOf(failure.getMessage()));
+            extend(Extensions.FAILURE, failure.messageWithQueryId());
         }
         if (outcome.wrote()) {
             extensions.mergeVarintField(Extensions.WROTE, 1);

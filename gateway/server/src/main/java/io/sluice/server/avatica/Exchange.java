@@ -252,7 +252,8 @@ final class Exchange {
         } catch (SluiceException failure) {
             // Told of a lost connection, a client may reconnect and start over, after it has delivered rows.
             throw failure.code() == ErrorCode.NO_SUCH_SESSION
-                    ? new SluiceException(ErrorCode.CURSOR_CLOSED, "The result is gone. " + failure.getMessage())
+                    ? new SluiceException(
+                            ErrorCode.CURSOR_CLOSED, "The result is gone. " + failure.messageWithQueryId())
                     : failure;
         }
     }

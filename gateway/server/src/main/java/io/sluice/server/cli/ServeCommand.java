@@ -3,6 +3,7 @@ package io.sluice.server.cli;
 import io.sluice.api.Traces;
 import io.sluice.server.Gateway;
 import io.sluice.server.config.Configuration;
+import io.sluice.server.monitor.Logs;
 import java.io.PrintWriter;
 import java.nio.file.Path;
 import java.security.Security;
@@ -43,24 +44,29 @@ final class ServeCommand implements Callable<Integer> {
         // Replicas come and go under one name, and the JVM would keep its addresses for half a minute.
         Security.setProperty("networkaddress.cache.ttl", "5");
         Security.setProperty("networkaddress.cache.negative.ttl", "2");
+        Logs.install();
         // Calcite passes a database's timestamps through the JVM's zone, which would move those that the zone skips.
         TimeZone.setDefault(TimeZone.getTimeZone("UTC"));
         Thread.setDefaultUncaughtExceptionHandler((thread, failure) -> LoggerFactory.getLogger(ServeCommand.class)
                 .error("The thread {} failed", thread.getName(), Traces.forLog(failure)));
         Configuration configuration = configuration();
+        Logs.configure(configuration.logs());
         Path file = sources.file();
         Gateway gateway = file == null ? Gateway.start(configuration) : Gateway.start(file, this::configuration);
         Runtime.getRuntime().addShutdownHook(new Thread(gateway::close, "sluice-shutdown"));
         CountDownLatch signalled = watchSignals();
         PrintWriter log = command.commandLine().getErr();
-        log.println("Sluice is ready at " + gateway.jdbcUrl()
-                + "\n  Its driver: " + gateway.httpAddress() + "/drivers/sluice-jdbc.jar"
-                + "\n  With Apache's driver: jdbc:avatica:remote:url=" + gateway.httpAddress()
-                + ";serialization=protobuf"
-                + gateway.postgresAddress()
-                        .map(address -> "\n  For ODBC and psql: " + address)
-                        .orElse(""));
-        log.println(
+        Logs.announce(
+                log,
+                "Sluice is ready at " + gateway.jdbcUrl()
+                        + "\n  Its driver: " + gateway.httpAddress() + "/drivers/sluice-jdbc.jar"
+                        + "\n  With Apache's driver: jdbc:avatica:remote:url=" + gateway.httpAddress()
+                        + ";serialization=protobuf"
+                        + gateway.postgresAddress()
+                                .map(address -> "\n  For ODBC and psql: " + address)
+                                .orElse(""));
+        Logs.announce(
+                log,
                 configuration.schemas().isEmpty()
                         ? "It has no schema but system. Add some with --kafka, --hbase, --files, --model or --config."
                         : "Schemas: "
@@ -69,7 +75,7 @@ final class ServeCommand implements Callable<Integer> {
             signalled.await();
             gateway.drain();
         } catch (InterruptedException secondSignal) {
-            log.println("Stopping at once");
+            Logs.announce(log, "Stopping at once");
         }
         return 0;
     }

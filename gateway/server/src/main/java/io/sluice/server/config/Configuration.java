@@ -12,8 +12,6 @@ import io.sluice.auth.tls.ServerTls;
 import io.sluice.engine.AccessPolicy;
 import io.sluice.engine.Catalog;
 import io.sluice.engine.DefinitionStorage;
-import io.sluice.server.monitor.LogSettings;
-import io.sluice.server.monitor.MetricsSettings;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;

@@ -1,6 +1,7 @@
 package io.sluice.server.monitor;
 
 import com.google.common.base.Throwables;
+import io.sluice.server.config.LogSettings;
 import java.time.Instant;
 import java.time.ZoneOffset;
 import java.time.format.DateTimeFormatter;

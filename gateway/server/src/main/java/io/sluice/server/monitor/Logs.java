@@ -1,5 +1,6 @@
 package io.sluice.server.monitor;
 
+import io.sluice.server.config.LogSettings;
 import java.io.PrintWriter;
 import java.nio.charset.StandardCharsets;
 import java.time.Instant;

@@ -7,6 +7,7 @@ import io.prometheus.metrics.model.snapshots.MetricSnapshots;
 import io.sluice.api.SluiceException;
 import io.sluice.auth.login.Logins;
 import io.sluice.engine.AccessPolicy;
+import io.sluice.server.config.MetricsSettings;
 import io.sluice.server.http.Visitor;
 import java.io.ByteArrayOutputStream;
 import java.io.IOException;

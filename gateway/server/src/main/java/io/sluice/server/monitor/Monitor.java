@@ -8,6 +8,8 @@ import io.sluice.auth.login.Logins;
 import io.sluice.engine.AccessPolicy;
 import io.sluice.engine.Meters;
 import io.sluice.engine.Principal;
+import io.sluice.server.config.LogSettings;
+import io.sluice.server.config.MetricsSettings;
 import io.sluice.server.session.Sessions;
 import java.util.function.Function;
 import java.util.function.Supplier;

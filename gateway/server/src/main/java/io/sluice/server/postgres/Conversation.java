@@ -136,7 +136,11 @@ final class Conversation {
             }
             // The failure of a cancelled write says what it left behind.
             boolean isPlainCancel = cancelled && session.engine().writesSoFar() == writesBefore;
-            out.report('E', "ERROR", transaction.fail(isPlainCancel ? cancellation() : Refusal.of(failure)));
+            out.report(
+                    'E',
+                    "ERROR",
+                    transaction.fail(
+                            isPlainCancel ? cancellation().inPlaceOf(Refusal.of(failure)) : Refusal.of(failure)));
             skipsToSync = true;
         }
     }

@@ -62,6 +62,9 @@ final class Outbox {
     void report(char type, String severity, Refusal refusal) {
         begin(type).int8('S').string(severity).int8('V').string(severity);
         int8('C').string(refusal.sqlState).int8('M').string(String.valueOf(refusal.getMessage()));
+        if (refusal.queryId != null) {
+            int8('D').string("Query " + refusal.queryId);
+        }
         if (refusal.position > 0) {
             int8('P').string(Integer.toString(refusal.position));
         }

@@ -5,6 +5,7 @@ import io.sluice.api.SluiceException;
 import io.sluice.server.session.Failures;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
+import org.jspecify.annotations.Nullable;
 
 /** A failure as a PostgreSQL client is told of it. */
 final class Refusal extends RuntimeException {
@@ -44,22 +45,30 @@ final class Refusal extends RuntimeException {
     /** In characters from 1, or 0 for none. */
     final int position;
 
-    private Refusal(String sqlState, String message, int position) {
+    final @Nullable String queryId;
+
+    private Refusal(String sqlState, String message, int position, @Nullable String queryId) {
         super(message, null, false, false);
+        this.queryId = queryId;
         this.sqlState = sqlState;
         this.position = position;
     }
 
     Refusal(State state, String message) {
-        this(state.code, message, 0);
+        this(state.code, message, 0, null);
     }
 
     Refusal(ErrorCode code, String message) {
-        this(code.sqlState(), message, 0);
+        this(code.sqlState(), message, 0, null);
     }
 
     Refusal adding(String sentence) {
-        return new Refusal(sqlState, String.valueOf(getMessage()).replaceFirst("\\.$", "") + ". " + sentence, position);
+        return new Refusal(
+                sqlState, String.valueOf(getMessage()).replaceFirst("\\.$", "") + ". " + sentence, position, queryId);
+    }
+
+    Refusal inPlaceOf(Refusal original) {
+        return new Refusal(sqlState, String.valueOf(getMessage()), position, original.queryId);
     }
 
     static Refusal violation(String message) {
@@ -68,7 +77,7 @@ final class Refusal extends RuntimeException {
 
     static Refusal syntax(String reason, String text, int index) {
         return new Refusal(
-                ErrorCode.SYNTAX_ERROR.sqlState(), "Syntax error: " + reason, text.codePointCount(0, index) + 1);
+                ErrorCode.SYNTAX_ERROR.sqlState(), "Syntax error: " + reason, text.codePointCount(0, index) + 1, null);
     }
 
     static Refusal of(Throwable failure) {
@@ -76,7 +85,7 @@ final class Refusal extends RuntimeException {
             return refusal;
         }
         SluiceException known = Failures.forUser(failure);
-        return new Refusal(known.code(), String.valueOf(known.getMessage()));
+        return new Refusal(known.code().sqlState(), String.valueOf(known.getMessage()), 0, known.queryId());
     }
 
     /** Turns the line and column that the engine names in a query into a position in all that the client sent. */
@@ -98,6 +107,9 @@ final class Refusal extends RuntimeException {
             column += sql.charAt(index) == '\t' ? TAB_WIDTH - (column - 1) % TAB_WIDTH : 1;
         }
         return new Refusal(
-                failure.code().sqlState(), message, query.charactersBefore() + sql.codePointCount(0, index) + 1);
+                failure.code().sqlState(),
+                message,
+                query.charactersBefore() + sql.codePointCount(0, index) + 1,
+                failure.queryId());
     }
 }

@@ -2,6 +2,7 @@ package io.sluice.server.session;
 
 import io.sluice.api.ErrorCode;
 import io.sluice.api.SluiceException;
+import io.sluice.api.Traces;
 import io.sluice.api.type.DataType;
 import io.sluice.engine.BatchEntry;
 import io.sluice.engine.BatchOutcome;
@@ -63,6 +64,8 @@ public final class ClientStatement {
         Prepared described;
         try {
             described = new Prepared(sql, engine.describe(sql, statedTypes, this::watchPlanning), maxRows);
+        } catch (SluiceException failure) {
+            throw inItsQuery(failure);
         } finally {
             watchPlanning(null);
         }
@@ -93,6 +96,8 @@ public final class ClientStatement {
             String sql, List<@Nullable Object> parameters, Map<Integer, DataType> statedTypes, OptionalLong maxRows) {
         try {
             return open(() -> engine.execute(sql, parameters, statedTypes, maxRows, this::watchPlanning));
+        } catch (SluiceException failure) {
+            throw inItsQuery(failure);
         } finally {
             watchPlanning(null);
         }
@@ -111,7 +116,9 @@ public final class ClientStatement {
         replaceCursor(null);
         accounts.cursors().acquire(engine.principal(), 1);
         try {
-            return engine.executeBatch(entries, this::watchPlanning);
+            BatchOutcome outcome = engine.executeBatch(entries, this::watchPlanning);
+            SluiceException failure = outcome.failure();
+            return failure == null ? outcome : new BatchOutcome(outcome.counts(), inItsQuery(failure));
         } finally {
             watchPlanning(null);
             accounts.cursors().release(engine.principal(), 1);
@@ -153,7 +160,12 @@ public final class ClientStatement {
         }
     }
 
+    private SluiceException inItsQuery(SluiceException failure) {
+        return working().map(query -> failure.inQuery(query.id())).orElse(failure);
+    }
+
     private synchronized void watchPlanning(@Nullable Query query) {
+        Traces.setQuery(query == null ? null : query.id());
         if (closed && query != null) {
             throw gone();
         }

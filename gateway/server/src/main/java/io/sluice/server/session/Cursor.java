@@ -142,7 +142,9 @@ public final class Cursor {
     }
 
     /** As {@link #close}, but the front end keeps its position, to deliver the rows that came before the failure. */
-    public SluiceException fail(SluiceException reason) {
+    public SluiceException fail(SluiceException cause) {
+        // A catalog listing has no id.
+        SluiceException reason = query.id().isEmpty() ? cause : cause.inQuery(query.id());
         SluiceException earlier = closedBecause.compareAndExchange(null, reason);
         release();
         return earlier == null ? reason : earlier;

@@ -82,7 +82,7 @@ class ColumnFramesTest extends FakeGateway {
             }
             assertThatThrownBy(result::next)
                     .isInstanceOf(SQLDataException.class)
-                    .hasMessage("Record 7 is bad");
+                    .hasMessage("Record 7 is bad [query fake]");
         }
     }
 

@@ -1,4 +1,4 @@
-package io.sluice.server.monitor;
+package io.sluice.server.config;
 
 import static java.util.Objects.requireNonNullElse;
 

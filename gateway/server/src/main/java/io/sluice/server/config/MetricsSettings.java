@@ -1,4 +1,4 @@
-package io.sluice.server.monitor;
+package io.sluice.server.config;
 
 import static com.google.common.base.Preconditions.checkArgument;
 
