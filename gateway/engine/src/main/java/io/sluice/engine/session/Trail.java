@@ -106,9 +106,9 @@ final class Trail {
     private void count(Ending ending) {
         QueryState state = query.state();
         Duration queued = state.timeQueued();
+        Duration own = Comparators.min(ending.elapsed(), state.timeNotWaitingForClient());
         // Workers that read ahead can be queued while the query waits for its client.
-        Duration working =
-                Comparators.max(Duration.ZERO, state.timeNotWaitingForClient().minus(queued));
+        Duration working = Comparators.max(Duration.ZERO, own.minus(queued));
         StatementKind kind = query.kind() == StatementKind.COMMAND ? plannedKind : query.kind();
         state.tally().ended(new Meters.Ended(kind, ending, working, queued, this::activity));
     }
