@@ -1,5 +1,6 @@
 package io.sluice.api.type;
 
+import com.google.common.base.Ascii;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
@@ -10,9 +11,12 @@ import java.util.regex.Pattern;
 final class TypeParser {
     private static final Pattern TOKEN = Pattern.compile("\"(?:[^\"]++|\"\")*+\"|[\\p{L}\\p{N}_$]+|\\S");
 
+    private static final int MAX_DEPTH = 100;
+
     private final String text;
     private final List<String> tokens;
     private int position;
+    private int depth;
 
     TypeParser(String text) {
         this.text = text;
@@ -28,11 +32,28 @@ final class TypeParser {
     }
 
     private DataType type() {
+        requireShallow(depth++);
         DataType type = baseType();
-        while (accept("ARRAY")) {
+        depth--;
+        for (int levels = depth + levels(type); accept("ARRAY"); ) {
+            requireShallow(++levels);
             type = DataType.array(type);
         }
         return type;
+    }
+
+    private static int levels(DataType type) {
+        return type.fields().stream()
+                .mapToInt(field -> 1 + levels(field.type()))
+                .max()
+                .orElse(0);
+    }
+
+    /** All that walks a type does so by recursion. */
+    private void requireShallow(int levels) {
+        if (levels > MAX_DEPTH) {
+            throw refusal("a type can nest at most " + MAX_DEPTH + " deep");
+        }
     }
 
     private DataType baseType() {
@@ -147,6 +168,6 @@ final class TypeParser {
     }
 
     private IllegalArgumentException refusal(String reason) {
-        return new IllegalArgumentException("'" + text + "' is not a type: " + reason);
+        return new IllegalArgumentException("'" + Ascii.truncate(text, 500, "...") + "' is not a type: " + reason);
     }
 }
