@@ -39,6 +39,7 @@ public final class StatementParser {
     public static final int MAX_LENGTH = 4_000_000;
 
     private static final int MAX_NAME_LENGTH = 1024;
+    private static final int REASON_END = 200;
     private static final Set<Integer> WRITES = Set.of(INSERT, UPSERT, UPDATE, DELETE);
     private static final Map<Integer, String> INSTEAD = Map.of(
             MERGE, "Use UPSERT, or UPDATE and INSERT",
@@ -147,8 +148,17 @@ public final class StatementParser {
                 : unexpected;
     }
 
+    /** A reason can quote a token of megabytes, and says what is wrong with it before or after. */
+    private static String shortened(String reason) {
+        return reason.length() <= 2 * REASON_END
+                ? reason
+                : reason.substring(0, REASON_END) + "..." + reason.substring(reason.length() - REASON_END);
+    }
+
     static SluiceException syntaxError(int line, int column, String reason, @Nullable Throwable cause) {
         return new SluiceException(
-                ErrorCode.SYNTAX_ERROR, "Syntax error at line " + line + ", column " + column + ": " + reason, cause);
+                ErrorCode.SYNTAX_ERROR,
+                "Syntax error at line " + line + ", column " + column + ": " + shortened(reason),
+                cause);
     }
 }

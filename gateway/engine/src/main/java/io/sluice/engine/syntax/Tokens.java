@@ -6,9 +6,7 @@ import io.sluice.api.type.DataType;
 import io.sluice.engine.execution.Planning;
 import io.sluice.engine.syntax.generated.GrammarConstants;
 import io.sluice.engine.syntax.generated.GrammarTokenManager;
-import io.sluice.engine.syntax.generated.SimpleCharStream;
 import io.sluice.engine.syntax.generated.Token;
-import java.io.StringReader;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.BitSet;
@@ -52,7 +50,7 @@ final class Tokens extends GrammarTokenManager {
     private String closedCall = "";
 
     Tokens(String sql) {
-        super(new SimpleCharStream(new StringReader(sql), 1, 1, sql.length() + 1), DQID);
+        super(new TextStream(sql), DQID);
     }
 
     List<Integer> parameterIndexes() {
