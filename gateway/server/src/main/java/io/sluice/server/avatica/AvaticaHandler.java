@@ -10,7 +10,6 @@ import io.sluice.server.replica.Router;
 import io.sluice.server.session.Failures;
 import io.sluice.server.session.Sessions;
 import java.io.IOException;
-import java.io.InputStream;
 import java.nio.ByteBuffer;
 import java.util.ArrayList;
 import java.util.List;
@@ -36,9 +35,6 @@ import org.jspecify.annotations.Nullable;
 public final class AvaticaHandler extends Handler.Abstract {
     public static final int MAX_REQUEST_BYTES = 8 << 20;
 
-    /** A client reads no reply until it has sent its whole request, so some excess is read and dropped. */
-    private static final long MAX_DROPPED_BYTES = 256L << 20;
-
     private static final String BINARY = "application/octet-stream";
 
     private final Sessions sessions;
@@ -58,16 +54,24 @@ public final class AvaticaHandler extends Handler.Abstract {
         if (!HttpMethod.POST.is(request.getMethod()) || path.startsWith("/api/")) {
             return false;
         }
-        byte[] body = read(request);
-        // A request that waits for rows is not an idle connection.
-        request.addIdleTimeoutListener(timeout -> false);
-        // The Java driver gives both serializations the same content type.
-        boolean json = body.length > 0 && body[0] == '{';
+        try (RequestBody body = RequestBody.read(request)) {
+            // A request that waits for rows is not an idle connection.
+            request.addIdleTimeoutListener(timeout -> false);
+            if (body.refusal() == null) {
+                route(request, response, callback, body.isJson(), body.bytes());
+            } else {
+                reply(request, response, callback, body.isJson(), body.bytes(), body.refusal());
+            }
+        }
+        return true;
+    }
+
+    private void route(Request request, Response response, Callback callback, boolean json, byte[] body) {
         Runnable here = () -> reply(request, response, callback, json, body, null);
-        Envelope envelope = router == null || body.length > MAX_REQUEST_BYTES ? null : Envelope.of(body, json);
+        Envelope envelope = router == null ? null : Envelope.of(body, json);
         if (router == null || envelope == null || !Sessions.isValidId(envelope.connectionId())) {
             here.run();
-            return true;
+            return;
         }
         try {
             router.route(
@@ -84,7 +88,6 @@ public final class AvaticaHandler extends Handler.Abstract {
                 reply(request, response, callback, json, body, forStockDriver(lost, envelope));
             }
         }
-        return true;
     }
 
     private static boolean isOwnDriver(Request request) {
@@ -134,24 +137,9 @@ public final class AvaticaHandler extends Handler.Abstract {
         afterReply.forEach(executor::execute);
     }
 
-    private static byte[] read(Request request) throws IOException {
-        try (InputStream input = Request.asInputStream(request)) {
-            byte[] body = input.readNBytes(MAX_REQUEST_BYTES + 1);
-            if (body.length > MAX_REQUEST_BYTES) {
-                long unused = input.skip(MAX_DROPPED_BYTES);
-            }
-            return body;
-        }
-    }
-
     private List<ByteBuffer> answer(
             Request request, Connections connections, byte[] body, Serialization serialization, Executor afterReply) {
-        if (body.length > MAX_REQUEST_BYTES) {
-            throw new SluiceException(
-                    ErrorCode.LIMIT_EXCEEDED,
-                    "The request is larger than the limit of " + (MAX_REQUEST_BYTES >> 20) + " MB");
-        }
-        try {
+        try (DecodingRoom room = DecodingRoom.enter(body.length)) {
             boolean ownDriver = isOwnDriver(request);
             if (ownDriver || serialization instanceof ProtobufSerialization) {
                 ProtobufLimits.check(body);

@@ -88,12 +88,13 @@ final class RequestBody implements AutoCloseable {
         return bytes.length > 0 && bytes[0] == '{';
     }
 
-    /** Throws the reason if the body was not kept. */
+    /** Only the first ones if it was refused. */
     byte[] bytes() {
-        if (refusal != null) {
-            throw refusal;
-        }
         return bytes;
+    }
+
+    @Nullable SluiceException refusal() {
+        return refusal;
     }
 
     @Override
