@@ -60,13 +60,9 @@ public final class Faults implements Callable<Integer> {
             System.err.println("Error: --publish takes a whole run, with no other option and no name.");
             return 2;
         }
-        Report report = new Report();
+        Report report;
         try (World world = new World(isShort, soakSeconds == null ? null : Duration.ofSeconds(soakSeconds))) {
-            Scenarios.ALL.forEach((name, scenario) -> {
-                if (names.isEmpty() || names.contains(name)) {
-                    report.add(world.run(name, scenario));
-                }
-            });
+            report = Scenarios.run(world, names.isEmpty() ? Scenarios.ALL.keySet() : names);
         }
         System.out.println(report.table());
         if (publish && report.hasPassed()) {

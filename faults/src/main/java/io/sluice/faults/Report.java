@@ -4,7 +4,6 @@ import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
-import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
 import java.util.stream.Collectors;
@@ -24,10 +23,10 @@ final class Report {
     private static final String START = "<!-- figures -->";
     private static final String END = "<!-- end of figures -->";
 
-    private final List<Result> results = new ArrayList<>();
+    private final List<Result> results;
 
-    void add(Result result) {
-        results.add(result);
+    Report(List<Result> results) {
+        this.results = results;
     }
 
     boolean hasPassed() {

@@ -20,6 +20,7 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.ArrayList;
+import java.util.EnumMap;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.CompletableFuture;
@@ -45,6 +46,7 @@ final class World implements AutoCloseable {
 
     private final Closer resources = Closer.create();
     private final Supplier<Sandbox> stores = Suppliers.memoize(this::startStores);
+    private final Map<Store, Relay> lateRelays = new EnumMap<>(Store.class);
     private @Nullable RegistrySandbox registry;
     private @Nullable Relay registryRelay;
     private @Nullable GatewayProcess gateway;
@@ -52,7 +54,7 @@ final class World implements AutoCloseable {
     World(boolean isShort, @Nullable Duration soak) throws IOException {
         this.isShort = isShort;
         this.soak = soak != null ? soak : Duration.ofSeconds(isShort ? 3 : 600);
-        this.rows = isShort ? 90_000 : 300_000;
+        this.rows = isShort ? 60_000 : 300_000;
         this.directory = Files.createTempDirectory("sluice-faults-");
         resources.register(() -> MoreFiles.deleteRecursively(directory, RecursiveDeleteOption.ALLOW_INSECURE));
     }
@@ -89,7 +91,7 @@ final class World implements AutoCloseable {
     }
 
     static StoreOptions small(String heap, Map<String, String> settings) {
-        return new StoreOptions(settings, List.of(heap, "-XX:TieredStopAtLevel=1"));
+        return new StoreOptions(settings, List.of(heap, "-XX:TieredStopAtLevel=1", "-XX:-BytecodeVerificationRemote"));
     }
 
     private Sandbox startStores() {
@@ -158,27 +160,34 @@ final class World implements AutoCloseable {
         return isShort ? Duration.ofSeconds(2) : store.defaultTimeout;
     }
 
-    String schema(String name, Store store, String address) {
-        return "  %s: {type: %s, %s: \"%s\", timeout: %dms}\n"
-                .formatted(
-                        name,
-                        store.schema,
-                        store.addressKey,
-                        address,
-                        timeout(store).toMillis());
+    private static String schema(String prefix, Store store, String address, Duration timeout) {
+        return "  %s: {type: %s, %s: '%s', timeout: %dms}\n"
+                .formatted(prefix + store.schema, store.schema, store.addressKey, address, timeout.toMillis());
     }
 
-    GatewayProcess gateway() throws Exception {
+    /** The way of the schemas {@code late_kafka} and {@code late_hbase}, which is down when the gateway starts. */
+    synchronized Relay lateRelay(Store store) throws IOException {
+        Relay relay = lateRelays.get(store);
+        if (relay == null) {
+            relay = new Relay(URI.create("//" + store.address(this)).getPort());
+            resources.register(relay::close);
+            relay.goDown();
+            lateRelays.put(store, relay);
+        }
+        return relay;
+    }
+
+    synchronized GatewayProcess gateway() throws Exception {
         if (gateway == null) {
             // The cache holds too little to stand in for a store that is gone.
-            gateway = launch(
-                    List.of(),
-                    "engine: {cache-size: 8MB}\n" + schemas()
-                            + schema("stalling_kafka", Store.KAFKA, kafka().bootstrapServers())
-                            + schema("stalling_hbase", Store.HBASE, hbase().zookeeper())
-                            + "  patient_hbase: {type: hbase, zookeeper: '%s', timeout: 1m}\n"
-                                    .formatted(hbase().zookeeper()),
-                    "-Xmx384m");
+            StringBuilder configuration = new StringBuilder("engine: {cache-size: 8MB}\n" + schemas());
+            for (Store store : Store.values()) {
+                configuration.append(schema("stalling_", store, store.address(this), timeout(store)));
+                configuration.append(schema("patient_", store, store.address(this), Duration.ofMinutes(1)));
+                configuration.append(
+                        schema("late_", store, "127.0.0.1:" + lateRelay(store).port(), timeout(store)));
+            }
+            gateway = launch(List.of(), configuration.toString(), "-Xmx384m");
             resources.register(gateway::close);
         }
         return gateway;
