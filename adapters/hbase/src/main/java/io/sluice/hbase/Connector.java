@@ -63,6 +63,8 @@ record Connector(HBaseSettings settings) implements Cluster.Connector {
         configuration.setLong(HConstants.HBASE_RPC_TIMEOUT_KEY, timeout);
         configuration.setLong(HConstants.HBASE_RPC_READ_TIMEOUT_KEY, timeout);
         configuration.setInt(HConstants.HBASE_CLIENT_PAUSE, 50);
+        // The default count runs out after a minute. Later retries are 10 s apart.
+        configuration.setLong(HConstants.HBASE_CLIENT_RETRIES_NUMBER, 15 + timeout / 10_000);
         configuration.setInt("zookeeper.recovery.retry", 2);
         configuration.setInt("zookeeper.recovery.retry.intervalmill", 100);
         if (settings.kerberos() != null) {

@@ -26,6 +26,9 @@ public final class RemoteTable {
     /** Then twice as many, and so on, because a slow call is not always a lost one. */
     private static final int POLLS_BEFORE_RELOCATING = 8;
 
+    /** With their pauses they take about a second. Then {@link ScanFeed} looks for the region anew. */
+    private static final int SCAN_ATTEMPTS = 6;
+
     private final Cluster cluster;
     private final TableName name;
     private volatile boolean notFound;
@@ -125,6 +128,13 @@ public final class RemoteTable {
 
     AsyncTable<AdvancedScanResultConsumer> client() {
         return cluster.connection().getTable(name);
+    }
+
+    AsyncTable<AdvancedScanResultConsumer> clientForScans() {
+        return cluster.connection()
+                .getTableBuilder(name)
+                .setMaxAttempts(SCAN_ATTEMPTS)
+                .build();
     }
 
     <T> T await(CompletableFuture<T> call) {

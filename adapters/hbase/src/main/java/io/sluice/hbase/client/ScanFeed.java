@@ -8,14 +8,20 @@ import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.Iterator;
 import java.util.List;
 import java.util.Objects;
 import java.util.Queue;
 import java.util.concurrent.TimeUnit;
+import org.apache.hadoop.hbase.Cell;
+import org.apache.hadoop.hbase.CellComparator;
+import org.apache.hadoop.hbase.CellUtil;
+import org.apache.hadoop.hbase.DoNotRetryIOException;
 import org.apache.hadoop.hbase.client.AdvancedScanResultConsumer;
 import org.apache.hadoop.hbase.client.AsyncTable;
 import org.apache.hadoop.hbase.client.Result;
+import org.apache.hadoop.hbase.client.RetriesExhaustedException;
 import org.apache.hadoop.hbase.client.Scan;
 import org.apache.hadoop.hbase.filter.Filter;
 import org.apache.hadoop.hbase.filter.FilterList;
@@ -27,7 +33,9 @@ import org.jspecify.annotations.Nullable;
  *
  * <p>A scanner is open only while it fetches. When the reader falls behind, the scanner is closed between two rows, and
  * a new one later starts after the last. So a slow client holds no lease that could expire and none of the cluster's
- * scanner permits. The HBase client resumes in the same way when a region splits or moves.
+ * scanner permits. The HBase client resumes in the same way when a region splits or moves. It does not when
+ * a server dies under an open scanner, but keeps calling that server. So it gets few attempts, and the feed opens new
+ * scanners, after the last cell, until the timeout has passed with no progress.
  */
 public final class ScanFeed implements Feed {
     public static final int NO_LIMIT = 0;
@@ -45,6 +53,9 @@ public final class ScanFeed implements Feed {
     private final Queue<Result[]> responses = new ArrayDeque<>();
     private @Nullable RangeSet<Binary> unfinished;
     private byte @Nullable [] lastRow;
+    private @Nullable Cell lastCellOfOpenRow;
+    private long quietSinceNanos;
+    private long lostNanos;
     private int rowLimit;
     private int silentPolls;
     private boolean scanning;
@@ -96,7 +107,7 @@ public final class ScanFeed implements Feed {
         if (isFinished()) {
             return false;
         }
-        AsyncTable<AdvancedScanResultConsumer> client = table.client();
+        AsyncTable<AdvancedScanResultConsumer> client = table.clientForScans();
         Scan scan = nextScan();
         if (!table.cluster().scanners().tryAcquire(isDrained() ? WAIT_MILLIS : 0, TimeUnit.MILLISECONDS)) {
             return false;
@@ -104,6 +115,7 @@ public final class ScanFeed implements Feed {
         Delivery delivery = new Delivery();
         synchronized (this) {
             scanning = true;
+            quietSinceNanos = System.nanoTime();
             table.cluster().countScanners(1);
         }
         try {
@@ -117,6 +129,7 @@ public final class ScanFeed implements Feed {
     private synchronized void begin(RangeSet<Binary> pass) {
         unfinished = pass.isEmpty() ? null : pass;
         lastRow = null;
+        lastCellOfOpenRow = null;
     }
 
     private synchronized Scan nextScan() {
@@ -134,7 +147,7 @@ public final class ScanFeed implements Feed {
             scan.withStartRow(start).withStopRow(stop);
         }
         if (lastRow != null) {
-            scan.withStartRow(lastRow, false);
+            scan.withStartRow(lastRow, lastCellOfOpenRow != null);
         }
         if (rowLimit != NO_LIMIT) {
             scan.setLimit(rowLimit);
@@ -191,6 +204,7 @@ public final class ScanFeed implements Feed {
         synchronized (this) {
             resumer = suspended;
             suspended = null;
+            quietSinceNanos = resumer == null ? quietSinceNanos : System.nanoTime();
         }
         if (resumer != null) {
             resumer.resume();
@@ -219,10 +233,16 @@ public final class ScanFeed implements Feed {
                     controller.terminate();
                     return;
                 }
-                Result last = results[results.length - 1];
-                responses.add(results);
-                lastRow = last.getRow();
+                noteProgress();
                 delivered += results.length;
+                Result[] unseen = withoutCellsDelivered(results);
+                if (unseen.length == 0) {
+                    return;
+                }
+                Result last = unseen[unseen.length - 1];
+                responses.add(unseen);
+                lastRow = last.getRow();
+                lastCellOfOpenRow = last.mayHaveMoreCellsInRow() ? last.rawCells()[last.size() - 1] : null;
                 if (responses.size() >= RESPONSES_AHEAD) {
                     if (last.mayHaveMoreCellsInRow()) {
                         // Within a row, only this scanner can go on. The client renews its lease meanwhile.
@@ -237,10 +257,38 @@ public final class ScanFeed implements Feed {
             }
         }
 
+        /** A scanner that takes over within a row begins at that row's first cell. */
+        private Result[] withoutCellsDelivered(Result[] results) {
+            Cell seen = lastCellOfOpenRow;
+            if (seen == null || !CellUtil.matchingRows(seen, results[0].getRow())) {
+                return results;
+            }
+            List<Result> unseen = new ArrayList<>(results.length);
+            for (Result result : results) {
+                if (!CellUtil.matchingRows(seen, result.getRow())) {
+                    unseen.add(result);
+                    continue;
+                }
+                Cell[] cells = Arrays.stream(result.rawCells())
+                        .dropWhile(cell -> CellComparator.getInstance().compareWithoutRow(cell, seen) <= 0)
+                        .toArray(Cell[]::new);
+                if (cells.length > 0) {
+                    unseen.add(Result.create(cells, null, result.isStale(), result.mayHaveMoreCellsInRow()));
+                }
+            }
+            return unseen.toArray(Result[]::new);
+        }
+
+        private void noteProgress() {
+            quietSinceNanos = System.nanoTime();
+            lostNanos = 0;
+        }
+
         @Override
         public void onHeartbeat(ScanController controller) {
             synchronized (ScanFeed.this) {
                 silentPolls = 0;
+                noteProgress();
                 if (closed) {
                     controller.terminate();
                 }
@@ -250,7 +298,12 @@ public final class ScanFeed implements Feed {
         @Override
         public void onError(Throwable error) {
             synchronized (ScanFeed.this) {
-                failure = error;
+                lostNanos += System.nanoTime() - quietSinceNanos;
+                boolean mayPass = Failures.causedBy(error, RetriesExhaustedException.class)
+                        && !Failures.causedBy(error, DoNotRetryIOException.class);
+                if (!mayPass || lostNanos >= table.cluster().timeout().toNanos()) {
+                    failure = error;
+                }
                 end();
             }
         }
