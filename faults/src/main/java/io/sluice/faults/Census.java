@@ -31,6 +31,9 @@ record Census(long heapBytes, long threads, long sockets, long consumers, long s
 
     private static final long SOCKET_SLACK = 4;
 
+    /** Each of Jetty's selectors refers to the connection that it served last, closed or not, until its next event. */
+    private static final long LAST_CLIENT = Math.max(1, Runtime.getRuntime().availableProcessors() / 2);
+
     /** Idle consumers, producers and threads stay in their pools for up to two minutes. */
     private static final Duration DRAINING = Duration.ofMinutes(4);
 
@@ -79,7 +82,9 @@ record Census(long heapBytes, long threads, long sockets, long consumers, long s
 
     /** Nothing is left of the clients and their queries. Pools may still be full. */
     boolean holdsNoMoreWorkThan(Census base) {
-        return scanners <= base.scanners && sessions <= base.sessions && cursors <= base.cursors;
+        return scanners <= base.scanners
+                && sessions <= base.sessions + LAST_CLIENT
+                && cursors <= base.cursors + LAST_CLIENT;
     }
 
     boolean isBackAt(Census base) {

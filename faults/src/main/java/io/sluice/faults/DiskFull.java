@@ -49,7 +49,8 @@ final class DiskFull implements Scenario {
             trial.figure(
                     "A sort of 180 MB, through " + client.title,
                     Outcome.of(() -> tooLarge.check(connection))
-                            .requireError("53100", isMounted ? "No space left on device" : "File too large", Trial.PATIENCE));
+                            .requireError(
+                                    "53100", isMounted ? "No space left on device" : "File too large", Trial.PATIENCE));
             Trial.await("the spill files to go", Trial.PATIENCE, () -> Census.openFiles(gateway, disk.toString()) == 0);
         }
         try (PausedScan sort = new PausedScan(gateway.connect(Client.SLUICE), fitting)) {

@@ -7,7 +7,7 @@ import java.util.Locale;
 /** What differs between the two stores, for scenarios that treat them alike. */
 enum Store {
     KAFKA("Kafka", "bootstrap-servers", Duration.ofSeconds(5), "id"),
-    HBASE("HBase", "zookeeper", Duration.ofSeconds(10), "rowkey");
+    HBASE("HBase", "zookeeper", Duration.ofSeconds(10), "serial");
 
     final String title;
     final String schema;

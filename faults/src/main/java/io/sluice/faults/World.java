@@ -91,7 +91,7 @@ final class World implements AutoCloseable {
     }
 
     static StoreOptions small(String heap, Map<String, String> settings) {
-        return new StoreOptions(settings, List.of(heap, "-XX:TieredStopAtLevel=1", "-XX:-BytecodeVerificationRemote"));
+        return new StoreOptions(settings, List.of(heap, "-XX:TieredStopAtLevel=1"));
     }
 
     private Sandbox startStores() {
@@ -107,11 +107,13 @@ final class World implements AutoCloseable {
                         List.of(
                                 Rows.id(rows / 3).getBytes(UTF_8),
                                 Rows.id(2 * rows / 3).getBytes(UTF_8)));
+        // A small cell after a large one makes responses end within rows, where a paused scan keeps its scanner open.
         sandbox.hbase()
                 .put(
                         "events",
                         IntStream.range(0, rows)
-                                .mapToObj(row -> HBaseSandbox.row(Rows.id(row), "d:payload", Rows.payload(row))
+                                .mapToObj(row -> HBaseSandbox.row(
+                                                Rows.id(row), "d:payload", Rows.payload(row), "d:serial", Rows.id(row))
                                         .setDurability(Durability.SKIP_WAL)));
         sandbox.hbase().flush("events");
         topic.join();
