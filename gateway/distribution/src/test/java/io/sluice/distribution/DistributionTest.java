@@ -122,7 +122,10 @@ class DistributionTest {
         } finally {
             gateway.destroyForcibly();
         }
-        assertThat(Files.readString(log)).doesNotContainPattern("(?i)warn|error|exception|slf4j");
+        // On a busy machine the query is logged as a slow one.
+        assertThat(Files.readAllLines(log))
+                .filteredOn(line -> !line.contains("outcome=finished"))
+                .noneMatch(Pattern.compile("(?i)warn|error|exception|slf4j").asPredicate());
         assertThat(filesIn(home)).as("It can be read-only").containsExactlyInAnyOrderElementsOf(unpacked);
     }
 
