@@ -115,7 +115,6 @@ final class World implements AutoCloseable {
                                 .mapToObj(row -> HBaseSandbox.row(
                                                 Rows.id(row), "d:payload", Rows.payload(row), "d:serial", Rows.id(row))
                                         .setDurability(Durability.SKIP_WAL)));
-        sandbox.hbase().flush("events");
         topic.join();
         return sandbox;
     }
