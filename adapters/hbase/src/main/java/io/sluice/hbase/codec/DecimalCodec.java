@@ -21,6 +21,13 @@ record DecimalCodec(DataType type, Encoding encoding) implements Codec {
 
     private static final int PHOENIX_DIGITS = 38;
 
+    // The headers of ordered numbers that an exponent follows, whose first byte tells its length.
+    private static final int NEGATIVE_LARGE = 0x08;
+    private static final int NEGATIVE_SMALL = 0x14;
+    private static final int POSITIVE_SMALL = 0x16;
+    private static final int POSITIVE_LARGE = 0x22;
+    private static final int LAST_TWO_BYTE_EXPONENT = 248;
+
     @Override
     public ValueDecoder decoder() {
         return this::decode;
@@ -56,10 +63,22 @@ record DecimalCodec(DataType type, Encoding encoding) implements Codec {
     private static @Nullable BigDecimal readOrdered(byte[] bytes) {
         try {
             SimplePositionedByteRange source = new SimplePositionedByteRange(bytes);
-            return OrderedBytes.isNumeric(source) ? OrderedBytes.decodeNumericAsBigDecimal(source) : null;
+            return OrderedBytes.isNumeric(source) && !hasHugeExponent(bytes)
+                    ? OrderedBytes.decodeNumericAsBigDecimal(source)
+                    : null;
         } catch (IllegalArgumentException | IndexOutOfBoundsException | ArithmeticException malformed) {
             return null;
         }
+    }
+
+    /** HBase takes minutes to raise 100 to such a power. Two bytes hold up to 2,287, which is past any DECIMAL. */
+    private static boolean hasHugeExponent(byte[] bytes) {
+        int descending = bytes[0] < 0 ? -1 : 0;
+        return switch (bytes[0] ^ descending) {
+            case POSITIVE_LARGE, NEGATIVE_SMALL -> ((bytes[1] ^ descending) & 0xFF) > LAST_TWO_BYTE_EXPONENT;
+            case NEGATIVE_LARGE, POSITIVE_SMALL -> (~(bytes[1] ^ descending) & 0xFF) > LAST_TWO_BYTE_EXPONENT;
+            default -> false;
+        };
     }
 
     private byte[] write(BigDecimal value) {
