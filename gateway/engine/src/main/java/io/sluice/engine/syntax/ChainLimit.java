@@ -11,14 +11,23 @@ final class ChainLimit {
     private static final int MAX_TOKENS = 40_000;
     private static final int MAX_OPEN = 1000;
 
+    /** A tree of more tokens can fill the heap between two looks at it. */
+    private static final long MAX_IN_ALL = Runtime.getRuntime().maxMemory() / 512;
+
     /** The lengths of the chains that the open parentheses, brackets and CASEs have interrupted. */
     private final IntArrayList outer = new IntArrayList();
 
     private int length;
+    private int inAll;
     private int brackets;
     private int arrayWords;
 
     void count(Token token) {
+        if (++inAll > MAX_IN_ALL) {
+            throw new SluiceException(
+                    ErrorCode.OUT_OF_MEMORY,
+                    "Planning the statement needs more memory than is free. Make it simpler, or give the gateway a larger heap");
+        }
         switch (token.kind) {
             case GrammarConstants.LPAREN, GrammarConstants.LBRACKET, GrammarConstants.CASE -> {
                 outer.push(length + 1);

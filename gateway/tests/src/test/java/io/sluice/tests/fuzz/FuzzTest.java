@@ -61,6 +61,7 @@ class FuzzTest {
                         "--keep_going=20",
                         "-max_total_time=" + System.getProperty("fuzz.seconds"),
                         "-max_len=2048",
+                        "-len_control=10",
                         "-timeout=20",
                         "-print_final_stats=1",
                         corpus.toString())
