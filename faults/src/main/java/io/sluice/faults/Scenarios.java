@@ -17,6 +17,7 @@ final class Scenarios {
             .put("broker-killed", new BrokerKilled())
             .put("region-server-killed", new RegionServerKilled())
             .put("disk-full", new DiskFull())
+            .put("past-limits", new PastLimits())
             .put("idle-connections", new IdleConnections())
             .put("vanishing-clients", new VanishingClients())
             .put("soak", new Soak())
