@@ -302,7 +302,8 @@ class ReplicasTest {
                 assertThat((Throwable) listing.getWarnings()).hasMessageContaining("The replica one did not answer");
             }
             replicas.process("one").destroyForcibly().waitFor();
-            writes.forEach(write -> assertEnds(write, "may or may not have run"));
+            assertEnds(writes.get(0), "The write may or may not have run");
+assertEnds(writes.get(1), "(08007)");
             for (ResultSet result : results) {
                 assertThatThrownBy(() -> sum(result)).hasMessageContaining("The result is gone");
             }
