@@ -48,6 +48,7 @@ final class BalancedReplicas implements AutoCloseable {
                 type: kafka
                 bootstrap-servers: %s
                 writable: true
+                timeout: 30s # A new JVM on a busy machine is slow to load the client.
                 include: [none]
                 tables:
                   log: {topic: %s, columns: [{name: tag, type: VARCHAR}, {name: n, type: INTEGER}]}

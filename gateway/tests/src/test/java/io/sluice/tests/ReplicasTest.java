@@ -303,7 +303,7 @@ class ReplicasTest {
             }
             replicas.process("one").destroyForcibly().waitFor();
             assertEnds(writes.get(0), "The write may or may not have run");
-assertEnds(writes.get(1), "(08007)");
+            assertEnds(writes.get(1), "(08007)");
             for (ResultSet result : results) {
                 assertThatThrownBy(() -> sum(result)).hasMessageContaining("The result is gone");
             }
