@@ -171,9 +171,10 @@ final class PastLimits implements Scenario {
                         600_000,
                         1_000_000,
                         size -> "SELECT 1 WHERE 7 IN (" + numbers(size) + ")"),
-                port.sql("parentheses", 100, 101, 1_000_000, size -> nested("(", ")", size)),
-                port.sql("arrays", 100, 101, 500_000, size -> nested("ARRAY[", "]", size)),
-                port.sql("CASE", 1000, 1001, 100_000, size -> nested("CASE WHEN TRUE THEN ", " END", size)),
+                port.sql("parentheses", 100, 101, 1_000_000, size -> "SELECT " + nested("(", ")", size)),
+                port.sql(
+                        "arrays", 100, 101, 500_000, size -> "SELECT CARDINALITY(" + nested("ARRAY[", "]", size) + ")"),
+                port.sql("CASE", 1000, 1001, 100_000, size -> "SELECT " + nested("CASE WHEN TRUE THEN ", " END", size)),
                 port.sql("a chain", 19_990, 20_001, 1_000_000, size -> "SELECT 1" + "+1".repeat(size)),
                 port.limit(
                         "a name", 1024, 1025, 3_000_000, "42601", size -> execute("SELECT 1 AS " + "a".repeat(size))),
@@ -203,7 +204,7 @@ final class PastLimits implements Scenario {
     }
 
     private static String nested(String open, String close, int levels) {
-        return "SELECT " + open.repeat(levels) + "1" + close.repeat(levels);
+        return open.repeat(levels) + "1" + close.repeat(levels);
     }
 
     private static Work execute(String sql) {

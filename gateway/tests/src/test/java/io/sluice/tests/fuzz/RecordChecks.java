@@ -106,7 +106,10 @@ final class RecordChecks {
         } catch (NumberFormatException hugeExponent) {
             return;
         } catch (JsonProcessingException malformed) {
-            verify(read.fault != null || malformed.getCause() instanceof NumberFormatException, "Jackson refuses it");
+            // JSON allows a huge exponent and half of a surrogate pair in a name, which Jackson does not.
+            boolean allowed = malformed.getCause() instanceof NumberFormatException
+                    || malformed.getOriginalMessage().contains("surrogate");
+            verify(read.fault != null || allowed, "Jackson refuses it");
             return;
         }
         verify(refused != Utf8.isWellFormed(record), "Jackson reads it, and Sluice says %s", read.fault);
