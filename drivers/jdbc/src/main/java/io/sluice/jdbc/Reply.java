@@ -14,6 +14,9 @@ import org.apache.calcite.avatica.proto.Responses;
 
 /** An Avatica response and its extensions. The rows stay where they lie in the body. */
 final class Reply {
+    /** Each level of a column's type is two messages deep, and the gateway allows 100 levels. */
+    private static final int MAX_DEPTH = 500;
+
     private final Common.WireMessage message;
     private final ByteBuffer columns;
 
@@ -50,7 +53,9 @@ final class Reply {
 
     <T> T parse(Parser<T> parser) throws SQLException {
         try {
-            return parser.parseFrom(message.getWrappedMessage());
+            CodedInputStream input = message.getWrappedMessage().newCodedInput();
+            input.setRecursionLimit(MAX_DEPTH);
+            return parser.parseFrom(input);
         } catch (InvalidProtocolBufferException malformed) {
             throw Errors.malformedReply(malformed);
         }
