@@ -64,6 +64,9 @@
     <protobuf.version>3.25.8</protobuf.version>
     <slf4j.version>2.0.20</slf4j.version>
 
+    <!-- Tests are too short to repay the optimizing compiler. The stores and gateways that they start follow suit. -->
+    <test.options>-XX:TieredStopAtLevel=1 -XX:+UseParallelGC</test.options>
+
     <!-- 2.42.0 is the last Error Prone that runs on Java 17. -->
     <errorprone.version>2.42.0</errorprone.version>
     <errorprone.options>-Xplugin:ErrorProne -XepExcludedPaths:.*/target/generated-sources/.*</errorprone.options>
@@ -209,6 +212,7 @@
           <artifactId>maven-surefire-plugin</artifactId>
           <version>3.5.4</version>
           <configuration>
+            <argLine>${test.options}</argLine>
             <failIfNoSpecifiedTests>false</failIfNoSpecifiedTests>
             <properties>
               <configurationParameters>

@@ -85,7 +85,6 @@
       <plugin>
         <artifactId>maven-surefire-plugin</artifactId>
         <configuration>
-          <argLine>-XX:TieredStopAtLevel=1 -XX:+UseSerialGC</argLine>
           <systemPropertyVariables>
             <sluice.home>${project.basedir}/..</sluice.home>
           </systemPropertyVariables>

@@ -195,7 +195,7 @@
       <plugin>
         <artifactId>maven-surefire-plugin</artifactId>
         <configuration>
-          <argLine>-Duser.timezone=America/Los_Angeles</argLine>
+          <argLine>${test.options} -Duser.timezone=America/Los_Angeles</argLine>
         </configuration>
       </plugin>
       <plugin>

@@ -135,7 +135,7 @@
         <artifactId>maven-surefire-plugin</artifactId>
         <configuration>
           <!-- The gateways that the tests start are in another zone. -->
-          <argLine>-Duser.timezone=America/Los_Angeles</argLine>
+          <argLine>${test.options} -Duser.timezone=America/Los_Angeles</argLine>
           <systemPropertyVariables>
             <sluice.home>${project.basedir}/../..</sluice.home>
             <sluice.drivers>${project.basedir}/../server/target/drivers</sluice.drivers>

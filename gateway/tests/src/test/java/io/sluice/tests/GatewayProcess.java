@@ -27,7 +27,11 @@ final class GatewayProcess implements AutoCloseable {
         log = Files.createTempFile(directory, "gateway", ".log");
         process = Commands.java(
                         Commands.classPath("gateway/server") + File.pathSeparator + plugins + "/*",
-                        List.of("-Xmx256m", "-XX:+ExitOnOutOfMemoryError", "-Duser.timezone=Asia/Kathmandu"),
+                        List.of(
+                                "-Xmx256m",
+                                "-XX:TieredStopAtLevel=1",
+                                "-XX:+ExitOnOutOfMemoryError",
+                                "-Duser.timezone=Asia/Kathmandu"),
                         "io.sluice.server.cli.Main",
                         Stream.concat(Stream.of("serve", "--port", "0"), Stream.of(flags))
                                 .toArray(String[]::new))
@@ -53,7 +57,7 @@ final class GatewayProcess implements AutoCloseable {
 
     @Override
     public void close() {
-        process.destroy();
-        process.onExit().join();
+        // With a signal that it can catch, it would wait for the cursors that a test left open.
+        process.destroyForcibly().onExit().join();
     }
 }

@@ -7,6 +7,7 @@ import java.io.InputStream;
 import java.io.OutputStream;
 import java.io.UncheckedIOException;
 import java.lang.ProcessBuilder.Redirect;
+import java.lang.management.ManagementFactory;
 import java.nio.file.FileAlreadyExistsException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -104,6 +105,10 @@ final class StoreProcess implements Node {
                     "-Djava.io.tmpdir=" + directory,
                     "-Dorg.slf4j.simpleLogger.defaultLogLevel=warn",
                     "-Dorg.slf4j.simpleLogger.showDateTime=true"));
+            // Tests do without the optimizing compiler, and so do their stores.
+            ManagementFactory.getRuntimeMXBean().getInputArguments().stream()
+                    .filter(option -> option.startsWith("-XX:TieredStopAtLevel="))
+                    .forEach(command::add);
             command.addAll(kind.jvmOptions());
             command.addAll(options.jvmOptions());
             command.addAll(List.of(StoreMain.class.getName(), directory.toString(), kind.starter()));

@@ -13,6 +13,7 @@ import io.sluice.engine.operator.ExplainOperator;
 import io.sluice.engine.operator.WriteOperator;
 import io.sluice.engine.plan.Plan;
 import io.sluice.engine.plan.Planner;
+import io.sluice.engine.plan.PlanningTurns;
 import io.sluice.engine.syntax.Statement;
 import io.sluice.engine.syntax.StatementParser;
 import io.sluice.engine.write.WritePlanner;
@@ -52,7 +53,7 @@ final class SessionPlans {
         if (cached != null && Planning.runHere(query.state(), () -> cached.isCurrent(catalog))) {
             return Optional.of(cached);
         }
-        return Planning.run(query.state(), () -> planAnew(query, key));
+        return Planning.run(query.state(), () -> PlanningTurns.inTurn(sql, () -> planAnew(query, key)));
     }
 
     private Optional<Plan> planAnew(RunningQuery query, SharedState.PlanKey key) {
