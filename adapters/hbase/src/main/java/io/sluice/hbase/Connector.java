@@ -20,6 +20,9 @@ import org.apache.hadoop.security.UserGroupInformation;
 record Connector(HBaseSettings settings) implements Cluster.Connector {
     private static final String HADOOP_AUTHENTICATION = "hadoop.security.authentication";
 
+    /** What Java calls a user with no entry in /etc/passwd, as in many containers. Hadoop's own login fails for it. */
+    private static final String NAMELESS = "?";
+
     @Override
     public String address() {
         return settings.zookeeper() != null
@@ -37,9 +40,14 @@ record Connector(HBaseSettings settings) implements Cluster.Connector {
                     "HBase (" + address()
                             + ") needs a Kerberos login: give the schema kerberos, with principal and keytab");
         }
-        return kerberos == null
-                ? ConnectionFactory.createAsyncConnection(configuration)
-                : ConnectionFactory.createAsyncConnection(configuration, login(kerberos, configuration));
+        if (kerberos != null) {
+            return ConnectionFactory.createAsyncConnection(configuration, login(kerberos, configuration));
+        }
+        if (NAMELESS.equals(System.getProperty("user.name"))) {
+            UserGroupInformation.setLoginUser(UserGroupInformation.createRemoteUser(
+                    System.getenv().getOrDefault("HADOOP_USER_NAME", "sluice")));
+        }
+        return ConnectionFactory.createAsyncConnection(configuration);
     }
 
     private Configuration configuration() {

@@ -2,6 +2,7 @@ package io.sluice.distribution;
 
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.awaitility.Awaitility.await;
+import static org.junit.jupiter.api.Assumptions.assumeTrue;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.ObjectMapper;
@@ -87,6 +88,18 @@ class DistributionTest {
     @Test
     void joinsKafkaAndHBaseOnJava25() throws Exception {
         joinsKafkaAndHBaseOn(Installation.required("SLUICE_JAVA_25_HOME"));
+    }
+
+    @Test
+    void reachesHBaseAsAUserWithNoName() throws Exception {
+        List<String> nameless = List.of("unshare", "--user", "--map-user=54321");
+        ProcessBuilder probe = new ProcessBuilder("sh", "-c", String.join(" ", nameless) + " true");
+        assumeTrue(installation.run(probe).exitCode() == 0, "Needs unshare, and the right to make a user namespace");
+        ProcessBuilder check = installation.sluice(
+                THIS_JAVA, "check", "--hbase", HBaseSandbox.shared().zookeeper());
+        check.command().addAll(0, nameless);
+        Outcome checked = installation.run(check);
+        assertThat(checked.exitCode()).as(checked.toString()).isZero();
     }
 
     private static void joinsKafkaAndHBaseOn(String java) throws Exception {

@@ -11,7 +11,7 @@ import picocli.CommandLine.ScopeType;
         name = "sluice",
         description = "A SQL gateway for Kafka and HBase.",
         subcommands = {ServeCommand.class, SqlCommand.class, CheckCommand.class, PasswdCommand.class},
-        footer = "%nTo try it on sample data, run ./sluice demo in a checkout.")
+        footer = "%nTo try it on sample data, run sluice demo.")
 public final class Main {
     private Main() {}
 

@@ -102,8 +102,8 @@ public final class HttpEndpoint implements AutoCloseable {
         http.setSendServerVersion(false);
         http.setSendDateHeader(false);
         http.setRequestHeaderSize(MAX_HEADER_BYTES);
-        // Otherwise Jetty may take a password or a token for the last one that differs from it only in case.
-        http.setHeaderCacheCaseSensitive(true);
+        // The cache takes 50 KB for each connection, and can mistake a password for one that differs only in case.
+        http.setHeaderCacheSize(0);
         return http;
     }
 
