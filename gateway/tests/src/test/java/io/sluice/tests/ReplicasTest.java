@@ -81,8 +81,9 @@ class ReplicasTest {
     }
 
     private static String awaitStream(Connection viewer, String tag) {
-        String sql =
-                "SELECT id FROM system.queries WHERE state = 'running' AND sql LIKE 'SELECT STREAM%''" + tag + "%'";
+        // A statement that pgjdbc only prepares is listed too, under another id, and reads no rows.
+        String sql = "SELECT id FROM system.queries WHERE state = 'running' AND rows_read > 0"
+                + " AND sql LIKE 'SELECT STREAM%''" + tag + "%'";
         return await().atMost(PATIENCE)
                 .until(() -> rows(viewer, sql), ids -> !ids.isEmpty())
                 .get(0);
