@@ -175,7 +175,8 @@ final class PastLimits implements Scenario {
                 port.sql(
                         "arrays", 100, 101, 500_000, size -> "SELECT CARDINALITY(" + nested("ARRAY[", "]", size) + ")"),
                 port.sql("CASE", 1000, 1001, 100_000, size -> "SELECT " + nested("CASE WHEN TRUE THEN ", " END", size)),
-                port.sql("a chain", 19_990, 20_001, 1_000_000, size -> "SELECT 1" + "+1".repeat(size)),
+                port.sql("a sum", 5000, 5001, 1_000_000, size -> "SELECT 1" + "+1".repeat(size)),
+                port.sql("a chain", 9_990, 10_001, 400_000, size -> "SELECT 1=1" + " OR 1=2".repeat(size)),
                 port.limit(
                         "a name", 1024, 1025, 3_000_000, "42601", size -> execute("SELECT 1 AS " + "a".repeat(size))),
                 port.limit("a number", 1000, 2001, 3_000_000, "22003", size -> execute("SELECT " + "1".repeat(size))),

@@ -3,6 +3,7 @@ package io.sluice.faults;
 import io.sluice.sandbox.Node;
 import java.sql.Connection;
 import java.time.Duration;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.CompletableFuture;
@@ -29,13 +30,17 @@ final class RegionServerKilled implements Scenario {
                 Trial.PATIENCE,
                 () -> admin.getRegionServers().contains(name));
         List<RegionInfo> regions = admin.getRegions(TABLE);
-        for (RegionInfo region : regions) {
-            admin.move(region.getEncodedNameAsBytes(), name);
-        }
-        Trial.await(
-                "the regions to move",
-                Trial.PATIENCE,
-                () -> admin.getRegions(name).containsAll(regions));
+        // Otherwise each move flushes, and the load can cost the new server its short session.
+        admin.flush(TABLE);
+        Trial.await("the regions to move", Trial.PATIENCE, () -> {
+            // The master takes the destination as a hint, and ignores one that it does not yet count as online.
+            List<RegionInfo> left = new ArrayList<>(regions);
+            left.removeAll(admin.getRegions(name));
+            for (RegionInfo region : left) {
+                admin.move(region.getEncodedNameAsBytes(), name);
+            }
+            return left.isEmpty();
+        });
 
         GatewayProcess gateway = world.gateway();
         Query query = Store.HBASE.scan("stalling_hbase.events", world.rows);

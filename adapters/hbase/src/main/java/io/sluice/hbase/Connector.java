@@ -44,8 +44,8 @@ record Connector(HBaseSettings settings) implements Cluster.Connector {
             return ConnectionFactory.createAsyncConnection(configuration, login(kerberos, configuration));
         }
         if (NAMELESS.equals(System.getProperty("user.name"))) {
-            UserGroupInformation.setLoginUser(UserGroupInformation.createRemoteUser(
-                    System.getenv().getOrDefault("HADOOP_USER_NAME", "sluice")));
+            UserGroupInformation.setLoginUser(
+                    UserGroupInformation.createRemoteUser(System.getenv().getOrDefault("HADOOP_USER_NAME", "sluice")));
         }
         return ConnectionFactory.createAsyncConnection(configuration);
     }

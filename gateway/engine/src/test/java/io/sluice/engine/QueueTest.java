@@ -152,6 +152,8 @@ class QueueTest {
     void aChainThatCouldNotBeStoppedIsRefused() {
         assertFails(
                 ErrorCode.LIMIT_EXCEEDED, "chain of operators", () -> rows(ana, "SELECT 1" + "+(1)".repeat(500_000)));
+        assertFails(ErrorCode.LIMIT_EXCEEDED, "at most 5000 of", () -> rows(ana, "SELECT 1" + "+1".repeat(5001)));
+        assertThat(rows(ana, "SELECT 1" + "+1".repeat(5000))).hasToString("[[5001]]");
     }
 
     private static boolean isIdle() {

@@ -9,10 +9,10 @@ import java.util.function.Supplier;
 
 /** Long statements take turns, since several together fill the heap faster than the watch on planning can see. */
 public final class PlanningTurns {
-    private static final int SHORT_LENGTH = 16 << 10;
+    private static final int SHORT_LENGTH = 4 << 10;
 
-    /** About what the tokens and the tree of a list of numbers take. */
-    private static final int BYTES_PER_CHARACTER = 64;
+    /** About what the trees of a long sum take, which are the densest. */
+    public static final int BYTES_PER_CHARACTER = 400;
 
     private static final int ALL_CHARACTERS =
             Ints.saturatedCast(Runtime.getRuntime().maxMemory() / 4 / BYTES_PER_CHARACTER);

@@ -28,6 +28,7 @@ import io.sluice.engine.catalog.UserCatalog;
 import io.sluice.engine.execution.Resources;
 import io.sluice.engine.plan.Plan;
 import io.sluice.engine.plan.Planner;
+import io.sluice.engine.plan.PlanningTurns;
 import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -38,10 +39,11 @@ import org.jspecify.annotations.Nullable;
 
 /** What all sessions of an engine share. */
 public final class SharedState implements AutoCloseable {
-    /** In characters of SQL, plus a fixed amount for each plan. */
-    private static final long PLAN_CACHE_WEIGHT = 2_000_000;
+    /** In characters of SQL, plus a fixed amount for each plan. The densest plans then take an eighth of the heap. */
+    private static final long PLAN_CACHE_WEIGHT =
+            Math.min(2_000_000, Runtime.getRuntime().maxMemory() / 8 / PlanningTurns.BYTES_PER_CHARACTER);
 
-    private static final int WEIGHT_OF_A_PLAN = 1000;
+    private static final int WEIGHT_OF_A_PLAN = 200;
 
     private static final List<Column> CACHE_COLUMNS = List.of(
             Column.of("area", DataType.VARCHAR),
