@@ -30,10 +30,9 @@ final class RegionServerKilled implements Scenario {
                 Trial.PATIENCE,
                 () -> admin.getRegionServers().contains(name));
         List<RegionInfo> regions = admin.getRegions(TABLE);
-        // Otherwise each move flushes, and the load can cost the new server its short session.
         admin.flush(TABLE);
         Trial.await("the regions to move", Trial.PATIENCE, () -> {
-            // The master takes the destination as a hint, and ignores one that it does not yet count as online.
+            // A single move does not always leave a region on a server that has only just joined.
             List<RegionInfo> left = new ArrayList<>(regions);
             left.removeAll(admin.getRegions(name));
             for (RegionInfo region : left) {

@@ -25,6 +25,10 @@ final class Clients {
     final Semaphore largeMessageBytes = new Semaphore(Ints.saturatedCast(
             Math.max(2L * Inbox.MAX_MESSAGE, Runtime.getRuntime().maxMemory() / 32)));
 
+    /** At least the largest message, with its array decoded. */
+    final Semaphore heldBytes = new Semaphore(Ints.saturatedCast(
+            Math.max(4L * Inbox.MAX_MESSAGE, Runtime.getRuntime().maxMemory() / 8)));
+
     /** Those that have not logged in, the oldest first. */
     private final Set<PostgresConnection> strangers = new LinkedHashSet<>();
 

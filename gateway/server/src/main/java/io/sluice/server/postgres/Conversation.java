@@ -22,6 +22,7 @@ final class Conversation {
     private final String id = Sessions.POSTGRES_PREFIX + UUID.randomUUID();
     private final ClientSession session;
     private final Outbox out;
+    private final HeldBytes held;
     private final Portals portals;
     private final ClientSettings settings;
     private final Transaction transaction;
@@ -38,7 +39,8 @@ final class Conversation {
         this.login = login;
         this.out = out;
         session = clients.sessions.open(login.principal(), id).usedBy(login);
-        portals = new Portals(session);
+        held = new HeldBytes(clients.heldBytes);
+        portals = new Portals(session, held);
         settings = new ClientSettings(session.engine());
         transaction = new Transaction(session.engine(), portals, settings, out);
         runner = new Runner(session, portals, settings, transaction, out, this::requireWanted);
@@ -79,6 +81,7 @@ final class Conversation {
     }
 
     void close() {
+        held.close();
         clients.sessions.close(session.owner(), id);
         clients.unregister(cancelKey);
     }

@@ -12,16 +12,16 @@ import org.jspecify.annotations.Nullable;
 
 /** The prepared statements and the portals of a session, by name. The empty name's is replaced by the next. */
 final class Portals {
-    static final long MAX_HELD_BYTES = 64 << 20;
     private static final int MAX_NAME_LENGTH = 1024;
 
     private final ClientSession session;
     private final Map<String, Prepared> statements = new HashMap<>();
     private final Map<String, Portal> portals = new HashMap<>();
+    private final HeldBytes held;
     private long opened;
-    private long heldBytes;
 
-    Portals(ClientSession session) {
+    Portals(ClientSession session, HeldBytes held) {
+        this.held = held;
         this.session = session;
     }
 
@@ -32,14 +32,13 @@ final class Portals {
         } else if (statements.containsKey(name)) {
             throw new Refusal(Refusal.State.DUPLICATE_STATEMENT, "prepared statement \"" + name + "\" already exists");
         }
-        requireRoom(bytes);
-        ClientStatement holder = session.createStatement();
+        ClientStatement holder = holderOf(bytes);
         try {
             Prepared statement = prepare.apply(holder);
             statement.heldBytes = bytes;
-            heldBytes += bytes;
             statements.put(name, statement);
         } catch (RuntimeException | Error failure) {
+            held.remove(bytes);
             session.closeStatement(holder.id());
             throw failure;
         }
@@ -56,7 +55,7 @@ final class Portals {
     void deallocate(String name) {
         Prepared statement = statements.remove(name);
         if (statement != null) {
-            heldBytes -= statement.heldBytes;
+            held.remove(statement.heldBytes);
             session.closeStatement(statement.holder.id());
         }
     }
@@ -74,10 +73,8 @@ final class Portals {
         } else if (portals.containsKey(name)) {
             throw new Refusal(Refusal.State.DUPLICATE_CURSOR, "cursor \"" + name + "\" already exists");
         }
-        requireRoom(bytesOf(command, arguments));
-        Portal portal = new Portal(command, arguments, formats, session.createStatement(), opened++);
+        Portal portal = new Portal(command, arguments, formats, holderOf(bytesOf(command, arguments)), opened++);
         portal.isNamed = !name.isEmpty();
-        heldBytes += bytesOf(command, arguments);
         portals.put(name, portal);
         return portal;
     }
@@ -97,7 +94,7 @@ final class Portals {
     void close(String name) {
         Portal portal = portals.remove(name);
         if (portal != null) {
-            heldBytes -= bytesOf(portal.command, portal.arguments);
+            held.remove(bytesOf(portal.command, portal.arguments));
             session.closeStatement(portal.statement.id());
         }
     }
@@ -120,12 +117,13 @@ final class Portals {
         return arguments.bytes() + (query == null ? 0 : query.sql().length());
     }
 
-    private void requireRoom(long bytes) {
-        if (heldBytes + bytes > MAX_HELD_BYTES) {
-            throw new Refusal(
-                    ErrorCode.LIMIT_EXCEEDED,
-                    "A connection's prepared statements and cursors can hold " + (MAX_HELD_BYTES >> 20)
-                            + " MB of SQL and parameters. Close some and try again.");
+    private ClientStatement holderOf(long bytes) {
+        held.add(bytes);
+        try {
+            return session.createStatement();
+        } catch (RuntimeException failure) {
+            held.remove(bytes);
+            throw failure;
         }
     }
 
