@@ -10,6 +10,19 @@
   {{- fail "Build k8s/Dockerfile, push the image to your registry, and set image.repository to it." -}}
 {{- end -}}
 
+{{- if regexMatch "[:@][^/]*$" .Values.image.repository -}}
+  {{- fail "image.repository takes no tag. Put that in image.tag." -}}
+{{- end -}}
+{{- if not (regexMatch "^[0-9.]+(Mi|Gi|Ti|M|G|T)$" (toString .Values.resources.limits.memory)) -}}
+  {{- fail "Write resources.limits.memory as 512Mi or 2Gi." -}}
+{{- end -}}
+{{- if and .Values.service.postgres (eq (int .Values.service.port) (int .Values.service.postgresPort)) -}}
+  {{- fail "service.port and service.postgresPort must differ." -}}
+{{- end -}}
+{{- if and .Values.autoscaling.enabled (gt (int .Values.autoscaling.minReplicas) (int .Values.autoscaling.maxReplicas)) -}}
+  {{- fail "autoscaling.minReplicas is above autoscaling.maxReplicas." -}}
+{{- end -}}
+
 {{- $owned := dict
   "server.host" "service"
   "server.port" "service.port"

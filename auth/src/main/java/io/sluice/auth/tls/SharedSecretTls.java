@@ -81,7 +81,7 @@ public final class SharedSecretTls {
         @Override
         public void checkClientTrusted(X509Certificate[] chain, String type) throws CertificateException {
             if (chain.length == 0 || !chain[0].getPublicKey().equals(own.getPublicKey())) {
-                throw new CertificateException("The other end has another secret");
+                throw new CertificateException("The other end has another secret, or that is not its replicas.port");
             }
         }
 

@@ -142,13 +142,13 @@ final class Transport {
 
     private String hint(Exception failure) {
         if (failure.getCause() instanceof CertificateException) {
-            return ". Use a host name that the gateway's certificate has, and name its authority with ssl_ca or truststore.";
+            return ". Use a host name that the gateway's certificate has, and name its authority with ssl_ca or truststore (for sluice sql, --ssl-ca).";
         }
         if (failure instanceof SSLException) {
             return ". If the gateway has no TLS, add ssl=false to the URL.";
         }
         return tls == null && !(failure instanceof ConnectException || failure instanceof SocketTimeoutException)
-                ? ". If the gateway has TLS, add ssl=true to the URL."
+                ? ". If the gateway has TLS, add ssl=true to the URL, or write https://."
                 : "";
     }
 

@@ -43,6 +43,12 @@ public final class Demo implements Callable<Integer> {
     @Option(names = "--port", paramLabel = "N", description = "The HTTP port. Default: 8765, or any if that is taken.")
     private @Nullable Integer port;
 
+    @Option(
+            names = "--postgres-port",
+            paramLabel = "N",
+            description = "The port for ODBC and psql, or off. Default: 5439.")
+    private @Nullable String postgresPort;
+
     private final long started = System.nanoTime();
 
     public static void main(String[] arguments) {
@@ -90,7 +96,8 @@ public final class Demo implements Callable<Integer> {
     }
 
     /** Prefers the usual port, so that the URLs in the documentation work. */
-    private Gateway start(Configuration configuration) {
+    private Gateway start(Configuration given) {
+        Configuration configuration = postgresPort == null ? given : given.withPostgresPort(postgresPort);
         if (port != null) {
             return Gateway.start(configuration.withPort(port));
         }

@@ -91,6 +91,12 @@ class DistributionTest {
     }
 
     @Test
+    void tellsItsVersion() throws Exception {
+        assertThat(installation.run(installation.sluice(THIS_JAVA, "--version")).out())
+                .isEqualTo("Sluice " + System.getProperty("sluice.version") + "\n");
+    }
+
+    @Test
     void reachesHBaseAsAUserWithNoName() throws Exception {
         List<String> nameless = List.of("unshare", "--user", "--map-user=54321");
         ProcessBuilder probe = new ProcessBuilder("sh", "-c", String.join(" ", nameless) + " true");

@@ -149,6 +149,11 @@ class QueueTest {
     }
 
     @Test
+    void aTabIsOneColumn() {
+        assertFails(ErrorCode.UNKNOWN_COLUMN, "line 2, column 2:", () -> rows(ana, "SELECT\n\tnone_such FROM few"));
+    }
+
+    @Test
     void aChainThatCouldNotBeStoppedIsRefused() {
         assertFails(
                 ErrorCode.LIMIT_EXCEEDED, "chain of operators", () -> rows(ana, "SELECT 1" + "+(1)".repeat(500_000)));

@@ -55,7 +55,9 @@ final class Drain {
         // Any sooner, and they would connect to this replica again.
         postgres.ifPresent(PostgresEndpoint::drain);
         if (!await(start, grace, () -> isIdle(handsOver ? QUIET : Duration.ZERO))) {
-            LOG.warn("server.shutdown-grace has passed, so what still runs is cancelled");
+            LOG.warn(
+                    "server.shutdown-grace has passed, so what still runs is cancelled. Open results: {}",
+                    sessions.count().cursors());
         }
         if (replicas != null) {
             replicas.leave();

@@ -240,6 +240,9 @@ class HelmChartTest {
             ingress.enabled=true                            | Set ingress.host
             replicaCont=3                                   | replicaCont
             resources.limits.memory=null                    | memory
+            resources.limits.memory=512m                    | 512Mi
+            image.repository=registry:5000/sluice:1.0       | image.tag
+            service.port=5439                               | must differ
             """)
     void refusesBadValues(String values, String message) throws Exception {
         Outcome outcome = cluster.run("helm template bad --values=least.yaml --set=" + values, CHART);

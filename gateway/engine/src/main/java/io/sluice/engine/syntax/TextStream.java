@@ -17,6 +17,8 @@ final class TextStream extends SimpleCharStream {
     TextStream(String text) {
         super(Reader.nullReader(), 1, 1, 1);
         this.text = text;
+        // A column counts characters, so that an editor can find it.
+        setTabSize(1);
     }
 
     /** The end of the text has the place of the last character. */

@@ -3,8 +3,10 @@ package io.sluice.server.cli;
 import io.sluice.api.SluiceException;
 import java.io.PrintWriter;
 import java.nio.charset.StandardCharsets;
+import java.util.Objects;
 import picocli.CommandLine;
 import picocli.CommandLine.Command;
+import picocli.CommandLine.Option;
 import picocli.CommandLine.ScopeType;
 
 @Command(
@@ -13,10 +15,20 @@ import picocli.CommandLine.ScopeType;
         subcommands = {ServeCommand.class, SqlCommand.class, CheckCommand.class, PasswdCommand.class},
         footer = "%nTo try it on sample data, run sluice demo.")
 public final class Main {
+    @Option(names = "--version", versionHelp = true, description = "Show the version.")
+    boolean version;
+
     private Main() {}
 
     public static void main(String[] arguments) {
-        System.exit(commandLine(new Main()).execute(arguments));
+        CommandLine commandLine = commandLine(new Main());
+        // A checkout runs from a folder of classes, which has no manifest.
+        commandLine
+                .getCommandSpec()
+                .version("Sluice "
+                        + Objects.requireNonNullElse(
+                                Main.class.getPackage().getImplementationVersion(), "from a checkout"));
+        System.exit(commandLine.execute(arguments));
     }
 
     /** Makes a command print a failure as its message and exit with 1. A wrong argument exits with 2. */

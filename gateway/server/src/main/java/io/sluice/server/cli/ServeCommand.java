@@ -73,6 +73,7 @@ final class ServeCommand implements Callable<Integer> {
                                 + String.join(", ", configuration.schemas().keySet()));
         try {
             signalled.await();
+            Logs.announce(log, "Stopping");
             gateway.drain();
         } catch (InterruptedException secondSignal) {
             Logs.announce(log, "Stopping at once");

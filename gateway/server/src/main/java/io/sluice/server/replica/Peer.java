@@ -4,6 +4,7 @@ import com.google.common.base.Throwables;
 import java.net.ConnectException;
 import java.net.URI;
 import java.time.Duration;
+import java.util.Objects;
 import java.util.concurrent.atomic.AtomicBoolean;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
@@ -47,10 +48,11 @@ final class Peer {
         refuses |= Throwables.getCausalChain(failure).stream().anyMatch(ConnectException.class::isInstance);
         if (!reportedLost && !hasLeft() && isSilentFor(PATIENCE)) {
             reportedLost = true;
+            Throwable cause = Throwables.getRootCause(failure);
             LOG.warn(
                     "The replica {} does not answer: {}",
                     name(),
-                    Throwables.getRootCause(failure).toString());
+                    refuses ? "nothing listens there" : Objects.requireNonNullElse(cause.getMessage(), cause));
         }
     }
 

@@ -45,7 +45,7 @@ public final class ClientSession {
         return new SluiceException(
                 ErrorCode.NO_SUCH_SESSION,
                 "The connection is not open on this gateway: it was closed, it was idle for too long,"
-                        + " or the gateway restarted. Connect again.");
+                        + " or its gateway or replica has stopped. Connect again.");
     }
 
     /** For the catalog and the settings. SQL runs through {@link #createStatement}, which applies the limits. */
