@@ -15,6 +15,7 @@ import org.apache.hadoop.hbase.TableNotFoundException;
 import org.apache.hadoop.hbase.client.AdvancedScanResultConsumer;
 import org.apache.hadoop.hbase.client.AsyncAdmin;
 import org.apache.hadoop.hbase.client.AsyncTable;
+import org.apache.hadoop.hbase.client.AsyncTableRegionLocator;
 import org.apache.hadoop.hbase.client.ConnectionConfiguration;
 import org.apache.hadoop.hbase.client.Durability;
 import org.apache.hadoop.hbase.client.TableDescriptor;
@@ -31,6 +32,7 @@ public final class RemoteTable {
 
     private final Cluster cluster;
     private final TableName name;
+    private final Relocation relocation = new Relocation();
     private volatile boolean notFound;
     private volatile boolean syncsItself;
 
@@ -118,8 +120,17 @@ public final class RemoteTable {
      */
     void onSilence(int polls) {
         if (polls % POLLS_BEFORE_RELOCATING == 0 && Integer.bitCount(polls) == 1) {
-            cluster.connection().getRegionLocator(name).clearRegionLocationCache();
+            relocate();
         }
+    }
+
+    void relocate() {
+        AsyncTableRegionLocator locator = cluster.connection().getRegionLocator(name);
+        // A location's text has its region, its server and the number of its opening there.
+        relocation.consider(
+                () -> locator.getAllRegionLocations()
+                        .thenApply(all -> all.stream().map(String::valueOf).toList()),
+                locator::clearRegionLocationCache);
     }
 
     Cluster cluster() {

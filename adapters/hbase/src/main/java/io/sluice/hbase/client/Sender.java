@@ -163,7 +163,7 @@ public final class Sender {
     /** A batch takes a disabled table for a region on the move, and can follow two servers that name each other. */
     private @Nullable Throwable lookForCause() {
         try {
-            table.cluster().connection().getRegionLocator(table.name()).clearRegionLocationCache();
+            table.relocate();
             return table.await(table.cluster().admin().isTableDisabled(table.name()))
                     ? new TableNotEnabledException(table.name())
                     : null;
