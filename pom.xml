@@ -36,6 +36,8 @@
     <module>examples/sandbox/library</module>
     <module>faults</module>
     <module>gateway/calcite</module>
+    <module>gateway/console</module>
+    <module>gateway/console-tests</module>
     <module>gateway/distribution</module>
     <module>gateway/engine</module>
     <module>gateway/server</module>

@@ -11,7 +11,7 @@
   </parent>
 
   <artifactId>sluice-server</artifactId>
-  <description>Sessions and cursors, the Avatica front end, configuration and the commands</description>
+  <description>Sessions and cursors, the front ends, configuration and the commands</description>
 
   <properties>
     <prometheus.version>1.10.0</prometheus.version>
@@ -38,6 +38,12 @@
       <groupId>io.sluice</groupId>
       <artifactId>sluice-jdbc</artifactId>
       <version>${project.version}</version>
+    </dependency>
+    <dependency>
+      <groupId>io.sluice</groupId>
+      <artifactId>sluice-console</artifactId>
+      <version>${project.version}</version>
+      <scope>runtime</scope>
     </dependency>
     <dependency>
       <groupId>io.sluice</groupId>

@@ -32,6 +32,12 @@ public final class Login {
         return new Login("", proof, () -> proof);
     }
 
+    /** A login that another replica holds. The supplier asks it who that is, and throws if the answer is nobody. */
+    public static Login vouchedFor(Supplier<Principal> holder) {
+        Supplier<Proof> check = () -> new Proof(holder.get(), "replica", Proof.within(Duration.ofSeconds(1)));
+        return new Login("", check.get(), check);
+    }
+
     /** A secret that stands for this login in {@link Logins#resume}, for a client that sends its credentials only once. */
     public String ticket() {
         return ticket;

@@ -71,6 +71,7 @@ public final class Demo implements Callable<Integer> {
             Path definitions = Files.createTempDirectory("sluice-demo");
             try (Gateway gateway = start(configuration(sandbox).withDataDir(definitions))) {
                 progress("Sluice is ready at " + gateway.jdbcUrl());
+                progress("The console is at " + gateway.httpAddress() + "/");
                 gateway.postgresAddress().ifPresent(address -> progress("For ODBC and psql: " + address));
                 if (script.isEmpty()) {
                     System.err.println("\nTry these. !tables lists the tables, and !quit stops everything.\n");

@@ -2,6 +2,7 @@ package io.sluice.engine;
 
 import io.sluice.api.Column;
 import java.util.List;
+import java.util.Optional;
 
 /** The schemas, tables and columns that one user may see. Names are exact. */
 public interface Catalog {
@@ -43,6 +44,11 @@ public interface Catalog {
     /** What the table is, or the empty text. Reaches no store. */
     default String remarks(String schema, String table) {
         return "";
+    }
+
+    /** The store's own name for the table, as its system tables have it. None for a view, or a table that is partly hidden. */
+    default Optional<String> storedName(String schema, String table) {
+        return Optional.empty();
     }
 
     /** All that a query can call. Reaches no store. */

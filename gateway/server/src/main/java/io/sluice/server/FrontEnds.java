@@ -7,8 +7,10 @@ import io.sluice.auth.login.Logins;
 import io.sluice.auth.tls.ServerTls;
 import io.sluice.engine.Principal;
 import io.sluice.engine.Session;
+import io.sluice.server.api.ApiHandler;
 import io.sluice.server.avatica.AvaticaHandler;
 import io.sluice.server.config.ServerSettings;
+import io.sluice.server.console.PageHandler;
 import io.sluice.server.http.HttpEndpoint;
 import io.sluice.server.http.Traffic;
 import io.sluice.server.postgres.PostgresEndpoint;
@@ -37,6 +39,7 @@ public final class FrontEnds implements AutoCloseable {
 
     private final Sessions sessions;
     private final HttpEndpoint http;
+    private final ApiHandler api;
     private final Traffic traffic;
     private final @Nullable Replicas replicas;
     private final Optional<PostgresEndpoint> postgres;
@@ -66,14 +69,20 @@ public final class FrontEnds implements AutoCloseable {
         sessions = new Sessions(engine, limits, Ticker.systemTicker());
         this.replicas = replicas;
         Router router = replicas == null ? null : new Router(replicas, sessions::has);
-        traffic = new Traffic(new AvaticaHandler(sessions, logins, router));
+        api = new ApiHandler(sessions, logins, replicas, settings.hasTls());
+        traffic = new Traffic(new Handler.Sequence(new AvaticaHandler(sessions, logins, router), api));
         if (replicas != null && router != null) {
             // Before the first client, whose next request can reach any of the others.
             router.deliverTo(traffic);
             replicas.start();
         }
         http = HttpEndpoint.start(
-                settings, tls, logins != null, limits.cursors(), traffic, metrics.apply(sessions::count));
+                settings,
+                tls,
+                logins != null,
+                limits.cursors(),
+                traffic,
+                new Handler.Sequence(metrics.apply(sessions::count), new PageHandler()));
         try {
             postgres = PostgresEndpoint.start(settings, sessions, logins, tls, Ticker.systemTicker());
         } catch (RuntimeException failure) {
@@ -83,6 +92,7 @@ public final class FrontEnds implements AutoCloseable {
         if (replicas != null) {
             postgres.ifPresent(endpoint -> endpoint.shareCancels(new SharedActivity(replicas)));
         }
+        postgresAddress().ifPresent(address -> api.advertisePostgresPort(address.getPort()));
         postgres.ifPresent(endpoint -> repeat("drop a PostgreSQL connection", endpoint::expire));
         repeat("close an abandoned session or cursor", sessions::expire);
         if (logins != null) {

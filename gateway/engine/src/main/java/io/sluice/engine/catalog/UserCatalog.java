@@ -132,9 +132,18 @@ public final class UserCatalog implements Catalog {
 
     @Override
     public String remarks(String schema, String table) {
-        return isView(schema, table) || !rights.seesAllOf(schema, table)
-                ? ""
-                : source(schema(schema)).remarks(table);
+        return showsItsStore(schema, table) ? source(schema(schema)).remarks(table) : "";
+    }
+
+    @Override
+    public Optional<String> storedName(String schema, String table) {
+        return showsItsStore(schema, table)
+                ? Optional.of(source(schema(schema)).mappings().getOrDefault(table, table))
+                : Optional.empty();
+    }
+
+    private boolean showsItsStore(String schema, String table) {
+        return !isView(schema, table) && rights.seesAllOf(schema, table);
     }
 
     @Override

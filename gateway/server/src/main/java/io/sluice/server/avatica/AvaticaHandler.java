@@ -4,7 +4,9 @@ import io.sluice.api.ErrorCode;
 import io.sluice.api.SluiceException;
 import io.sluice.auth.login.Logins;
 import io.sluice.jdbc.Extensions;
+import io.sluice.server.http.DecodingRoom;
 import io.sluice.server.http.HttpEndpoint;
+import io.sluice.server.http.RequestBody;
 import io.sluice.server.http.Visitor;
 import io.sluice.server.replica.Router;
 import io.sluice.server.session.Failures;
@@ -33,8 +35,6 @@ import org.jspecify.annotations.Nullable;
  * goes for a bad login too. Only a request with no credentials gets a 401.
  */
 public final class AvaticaHandler extends Handler.Abstract {
-    public static final int MAX_REQUEST_BYTES = 8 << 20;
-
     private static final String BINARY = "application/octet-stream";
 
     private final Sessions sessions;

@@ -59,6 +59,7 @@ final class ServeCommand implements Callable<Integer> {
         Logs.announce(
                 log,
                 "Sluice is ready at " + gateway.jdbcUrl()
+                        + "\n  Its console: " + gateway.httpAddress() + "/"
                         + "\n  Its driver: " + gateway.httpAddress() + "/drivers/sluice-jdbc.jar"
                         + "\n  With Apache's driver: jdbc:avatica:remote:url=" + gateway.httpAddress()
                         + ";serialization=protobuf"

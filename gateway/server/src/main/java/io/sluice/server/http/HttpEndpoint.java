@@ -57,7 +57,7 @@ public final class HttpEndpoint implements AutoCloseable {
             boolean needsLogin,
             int waitingRequests,
             Traffic frontEnd,
-            Handler metrics) {
+            Handler pages) {
         String host = settings.host();
         int port = settings.port();
         InetAddress listened = settings.safeAddress(needsLogin);
@@ -75,7 +75,7 @@ public final class HttpEndpoint implements AutoCloseable {
         server.setHandler(new SameSiteHandler(
                 settings,
                 needsLogin,
-                new Handler.Sequence(frontEnd, metrics, new HealthHandler(frontEnd), new DriverHandler())));
+                new Handler.Sequence(frontEnd, pages, new HealthHandler(frontEnd), new DriverHandler())));
         server.setErrorHandler((request, response, callback) -> {
             sendText(response, response.getStatus(), HttpStatus.getMessage(response.getStatus()), callback);
             return true;

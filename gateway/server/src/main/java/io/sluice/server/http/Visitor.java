@@ -171,13 +171,19 @@ public final class Visitor {
 
     /** Asks for credentials. Apache's driver sends none until it has been asked. */
     public void challenge(Callback callback) {
+        offerSchemes(true);
+        HttpEndpoint.sendText(response, HttpStatus.UNAUTHORIZED_401, "This gateway needs a login.", callback);
+    }
+
+    public void offerSchemes(boolean withBasic) {
         if (logins != null && logins.takesKerberos()) {
             response.getHeaders().add(HttpHeader.WWW_AUTHENTICATE, "Negotiate");
         }
-        response.getHeaders().add(HttpHeader.WWW_AUTHENTICATE, "Basic realm=\"Sluice\", charset=\"UTF-8\"");
+        if (withBasic) {
+            response.getHeaders().add(HttpHeader.WWW_AUTHENTICATE, "Basic realm=\"Sluice\", charset=\"UTF-8\"");
+        }
         if (logins != null && logins.takesTokens()) {
             response.getHeaders().add(HttpHeader.WWW_AUTHENTICATE, "Bearer realm=\"Sluice\"");
         }
-        HttpEndpoint.sendText(response, HttpStatus.UNAUTHORIZED_401, "This gateway needs a login.", callback);
     }
 }

@@ -103,6 +103,7 @@ final class Readings {
                     Sessions.Count now = clients.get();
                     gauge.call((double) now.avaticaSessions(), "avatica");
                     gauge.call((double) now.postgresSessions(), "postgres");
+                    gauge.call((double) now.apiSessions(), "api");
                 })
                 .register(registry);
         gauge(

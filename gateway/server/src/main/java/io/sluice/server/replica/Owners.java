@@ -6,7 +6,6 @@ import java.time.Duration;
 import java.util.HashMap;
 import java.util.Map;
 import java.util.Optional;
-import java.util.concurrent.CompletableFuture;
 import java.util.function.Predicate;
 
 /**
@@ -111,19 +110,8 @@ final class Owners {
         claims.computeIfPresent(id, (key, claim) -> --claim.requests == 0 ? null : claim);
     }
 
-    /** The first yes ends the wait, so a slow replica holds up no session of another. */
-    @SuppressWarnings("FutureReturnValueIgnored") // It completes the result.
     private Optional<Peer> search(Search search, Predicate<Peer> worthAsking, Duration wait) {
-        CompletableFuture<Optional<Peer>> found = new CompletableFuture<>();
-        CompletableFuture.allOf(replicas.others().stream()
-                        .filter(worthAsking)
-                        .map(peer -> replicas.link.ask(peer, HAS, search, wait).thenAccept(has -> {
-                            if (has) {
-                                found.complete(Optional.of(peer));
-                            }
-                        }))
-                        .toArray(CompletableFuture<?>[]::new))
-                .whenComplete((done, failure) -> found.complete(Optional.empty()));
-        return found.join();
+        return replicas.firstAnswer(
+                HAS, search, worthAsking, wait, (peer, has) -> has ? Optional.of(peer) : Optional.empty());
     }
 }

@@ -22,6 +22,8 @@ import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.Executors;
 import java.util.concurrent.ScheduledExecutorService;
 import java.util.concurrent.TimeUnit;
+import java.util.function.BiFunction;
+import java.util.function.Predicate;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.slf4j.Logger;
@@ -185,6 +187,28 @@ public final class Replicas implements AutoCloseable {
             phase = next;
             awaitBriefly(others().stream().filter(Peer::isReachable).map(this::greet));
         }
+    }
+
+    /** Asks the others at once. The first answer that gives a value ends the wait, so a slow replica holds up no other's. */
+    @SuppressWarnings("FutureReturnValueIgnored") // It completes the result.
+    <Q, A, T> Optional<T> firstAnswer(
+            Link.Call<Q, A> call,
+            Q question,
+            Predicate<Peer> worthAsking,
+            Duration wait,
+            BiFunction<Peer, A, Optional<T>> value) {
+        CompletableFuture<Optional<T>> found = new CompletableFuture<>();
+        CompletableFuture.allOf(others().stream()
+                        .filter(worthAsking)
+                        .map(peer -> link.ask(peer, call, question, wait).thenAccept(answer -> {
+                            Optional<T> given = value.apply(peer, answer);
+                            if (given.isPresent()) {
+                                found.complete(given);
+                            }
+                        }))
+                        .toArray(CompletableFuture<?>[]::new))
+                .whenComplete((done, failure) -> found.complete(Optional.empty()));
+        return found.join();
     }
 
     @Override

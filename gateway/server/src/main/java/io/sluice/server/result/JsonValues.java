@@ -15,12 +15,6 @@ import java.io.ByteArrayOutputStream;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.nio.charset.StandardCharsets;
-import java.time.Instant;
-import java.time.LocalDate;
-import java.time.LocalDateTime;
-import java.time.LocalTime;
-import java.time.ZoneOffset;
-import java.time.format.DateTimeFormatter;
 
 /** Writes values as JSON that people read: a ROW or MAP is an object, a time is ISO 8601, and bytes are Base64. */
 public final class JsonValues {
@@ -43,7 +37,7 @@ public final class JsonValues {
         return texts.build();
     }
 
-    private static byte[] text(Vector vector, int row) {
+    static byte[] text(Vector vector, int row) {
         ByteArrayOutputStream text = new ByteArrayOutputStream();
         try (JsonGenerator json = JSON.createGenerator(text)) {
             write(json, vector, row);
@@ -73,15 +67,7 @@ public final class JsonValues {
                 BytesVector bytes = (BytesVector) vector;
                 json.writeBinary(bytes.data(), bytes.start(row), bytes.length(row));
             }
-            case DATE ->
-                json.writeString(
-                        LocalDate.ofEpochDay(((LongVector) vector).getLong(row)).toString());
-            case TIME ->
-                json.writeString(DateTimeFormatter.ISO_LOCAL_TIME.format(
-                        LocalTime.ofNanoOfDay(((LongVector) vector).getLong(row) * 1_000_000)));
-            case TIMESTAMP ->
-                json.writeString(DateTimeFormatter.ISO_LOCAL_DATE_TIME.format(LocalDateTime.ofInstant(
-                        Instant.ofEpochMilli(((LongVector) vector).getLong(row)), ZoneOffset.UTC)));
+            case DATE, TIME, TIMESTAMP -> json.writeString(ValueText.iso8601((LongVector) vector, row));
             case ARRAY -> writeArray(json, (ListVector) vector, row);
             case MAP -> writeMap(json, (ListVector) vector, row);
             case ROW -> writeRow(json, (RowVector) vector, row);

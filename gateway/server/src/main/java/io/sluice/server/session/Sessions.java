@@ -15,17 +15,19 @@ import java.util.function.BooleanSupplier;
 import java.util.function.Function;
 import java.util.function.Predicate;
 import java.util.regex.Pattern;
-import java.util.stream.Collectors;
 
 /** All open sessions. An id means something only together with its owner, so someone else's id is an unknown one. */
 public final class Sessions implements AutoCloseable {
     /** Starts the ids of the sessions on the PostgreSQL port. */
     public static final String POSTGRES_PREFIX = "postgres-";
 
+    /** Starts the ids of the sessions that last for one request to the HTTP API. */
+    public static final String API_PREFIX = "api-";
+
     private static final Pattern VALID_ID = Pattern.compile("\\p{Graph}{1,128}");
 
     /** What is open, for all users. */
-    public record Count(long avaticaSessions, long postgresSessions, long cursors) {}
+    public record Count(long avaticaSessions, long postgresSessions, long apiSessions, long cursors) {}
 
     private record Key(String user, String id) {}
 
@@ -134,12 +136,12 @@ public final class Sessions implements AutoCloseable {
     }
 
     public Count count() {
-        Map<Boolean, Long> byPort = open.keySet().stream()
-                .collect(Collectors.partitioningBy(key -> key.id().startsWith(POSTGRES_PREFIX), Collectors.counting()));
+        List<String> now = open.keySet().stream().map(Key::id).toList();
+        long postgres =
+                now.stream().filter(id -> id.startsWith(POSTGRES_PREFIX)).count();
+        long api = now.stream().filter(id -> id.startsWith(API_PREFIX)).count();
         return new Count(
-                byPort.getOrDefault(false, 0L),
-                byPort.getOrDefault(true, 0L),
-                accounts.cursors().total());
+                now.size() - postgres - api, postgres, api, accounts.cursors().total());
     }
 
     public List<Principal> owners() {

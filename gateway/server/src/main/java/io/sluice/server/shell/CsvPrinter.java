@@ -1,19 +1,14 @@
 package io.sluice.server.shell;
 
 import de.siegmar.fastcsv.writer.CsvWriter;
-import de.siegmar.fastcsv.writer.LineDelimiter;
-import de.siegmar.fastcsv.writer.QuoteStrategies;
+import io.sluice.server.result.ResultFiles;
 import java.io.IOException;
 import java.io.Writer;
 import java.util.List;
-import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
-/** CSV with a header. As in PostgreSQL, NULL is an empty field and the empty text is two quotes. */
+/** CSV with a header. */
 final class CsvPrinter implements RowPrinter {
-    private static final String STARTS_FORMULA = "=+-@\t\r";
-    private static final Pattern NUMBER = Pattern.compile("[+-](\\d++(\\.\\d*+)?|\\.\\d++)([eE][+-]?\\d++)?");
-
     private final CsvWriter csv;
     private final boolean exact;
     private final boolean terminal;
@@ -21,11 +16,7 @@ final class CsvPrinter implements RowPrinter {
     CsvPrinter(Writer out, List<String> columns, boolean exact, boolean terminal) {
         this.exact = exact;
         this.terminal = terminal;
-        csv = CsvWriter.builder()
-                .quoteStrategy(QuoteStrategies.EMPTY)
-                .lineDelimiter(LineDelimiter.LF)
-                .bufferSize(0)
-                .build(out);
+        csv = ResultFiles.csv(out);
         csv.writeRecord(columns.stream().map(this::field).toList());
     }
 
@@ -39,14 +30,8 @@ final class CsvPrinter implements RowPrinter {
     }
 
     private String field(Object value) {
-        String text = !exact && value instanceof String string && isFormula(string) ? "'" + string : Cells.text(value);
+        String text = !exact && value instanceof String string ? ResultFiles.forSpreadsheet(string) : Cells.text(value);
         return terminal ? TerminalText.escape(text) : text;
-    }
-
-    private static boolean isFormula(String text) {
-        return !text.isEmpty()
-                && STARTS_FORMULA.indexOf(text.charAt(0)) >= 0
-                && !NUMBER.matcher(text).matches();
     }
 
     @Override

@@ -3,13 +3,12 @@ package io.sluice.server.shell;
 import com.fasterxml.jackson.core.JsonFactory;
 import com.fasterxml.jackson.core.JsonFactoryBuilder;
 import com.fasterxml.jackson.core.JsonGenerator;
+import io.sluice.server.result.ResultFiles;
 import java.io.IOException;
 import java.io.StringWriter;
 import java.io.Writer;
 import java.math.BigDecimal;
-import java.util.LinkedHashSet;
 import java.util.List;
-import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
 /** One JSON array, with an object on each line. */
@@ -28,22 +27,9 @@ final class JsonPrinter implements RowPrinter {
     JsonPrinter(Writer out, List<String> columns, boolean live) throws IOException {
         this.live = live;
         this.out = out;
-        this.keys = distinct(columns);
+        this.keys = ResultFiles.distinctKeys(columns);
         this.json = JSON.createGenerator(line);
         out.write("[\n");
-    }
-
-    /** A join can give two columns one name, and JSON readers keep only the last of such keys. */
-    private static List<String> distinct(List<String> columns) {
-        Set<String> keys = new LinkedHashSet<>();
-        for (String column : columns) {
-            String key = column;
-            for (int copy = 2; keys.contains(key) || (copy > 2 && columns.contains(key)); copy++) {
-                key = column + "_" + copy;
-            }
-            keys.add(key);
-        }
-        return List.copyOf(keys);
     }
 
     @Override

@@ -3,6 +3,7 @@ package io.sluice.server.avatica;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import io.sluice.server.http.RequestBody;
 import java.util.Arrays;
 import java.util.List;
 import java.util.concurrent.atomic.AtomicBoolean;
@@ -171,7 +172,7 @@ class ProtocolTest extends WireClient {
     void refusesMalformedAndOversizedRequestsReadably() throws Exception {
         assertThat(refusal(new byte[0]).getSqlState()).isEqualTo("08P01");
         assertThat(refusal(new byte[] {10, 100, 1}).getSqlState()).isEqualTo("08P01");
-        assertThat(refusal(new byte[3 * AvaticaHandler.MAX_REQUEST_BYTES]).getErrorMessage())
+        assertThat(refusal(new byte[3 * RequestBody.MAX_BYTES]).getErrorMessage())
                 .contains("limit of 8 MB");
         assertThat(refusal(wire(Requests.OpenConnectionRequest.newBuilder().setConnectionId("a\nb")))
                         .getSqlState())

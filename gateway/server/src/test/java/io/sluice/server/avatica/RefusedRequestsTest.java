@@ -9,6 +9,7 @@ import com.google.protobuf.Message;
 import io.sluice.jdbc.Extensions;
 import io.sluice.server.Gateway;
 import io.sluice.server.config.Configuration;
+import io.sluice.server.http.RequestBody;
 import java.io.ByteArrayInputStream;
 import java.net.http.HttpClient;
 import java.net.http.HttpRequest;
@@ -232,7 +233,7 @@ class RefusedRequestsTest {
     @ParameterizedTest
     @ValueSource(strings = {STOCK, OWN})
     void refusesAnOversizedBodyWithOrWithoutALength(String type) throws Exception {
-        byte[] body = new byte[AvaticaHandler.MAX_REQUEST_BYTES + 1];
+        byte[] body = new byte[RequestBody.MAX_BYTES + 1];
         assertThat(answer(post(type, body))).startsWith("54000");
         assertThat(answer(post(type, HttpRequest.BodyPublishers.ofInputStream(() -> new ByteArrayInputStream(body)))))
                 .startsWith("54000");

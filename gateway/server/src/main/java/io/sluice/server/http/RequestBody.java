@@ -1,4 +1,4 @@
-package io.sluice.server.avatica;
+package io.sluice.server.http;
 
 import com.google.common.primitives.Bytes;
 import com.google.common.primitives.Ints;
@@ -13,8 +13,8 @@ import org.eclipse.jetty.server.Request;
 import org.jspecify.annotations.Nullable;
 
 /** A request's bytes. Large ones share a budget until they are closed, and take from it only what has arrived. */
-final class RequestBody implements AutoCloseable {
-    private static final int MAX_BYTES = AvaticaHandler.MAX_REQUEST_BYTES;
+public final class RequestBody implements AutoCloseable {
+    public static final int MAX_BYTES = 8 << 20;
 
     /** The first piece is free, so small requests are never refused. */
     private static final int PIECE_BYTES = 64 << 10;
@@ -32,7 +32,7 @@ final class RequestBody implements AutoCloseable {
 
     private RequestBody() {}
 
-    static RequestBody read(Request request) throws IOException {
+    public static RequestBody read(Request request) throws IOException {
         RequestBody body = new RequestBody();
         try (InputStream input = Request.asInputStream(request)) {
             body.bytes = input.readNBytes(PIECE_BYTES);
@@ -84,16 +84,16 @@ final class RequestBody implements AutoCloseable {
     }
 
     /** The Java driver gives both serializations the same content type. */
-    boolean isJson() {
+    public boolean isJson() {
         return bytes.length > 0 && bytes[0] == '{';
     }
 
     /** Only the first ones if it was refused. */
-    byte[] bytes() {
+    public byte[] bytes() {
         return bytes;
     }
 
-    @Nullable SluiceException refusal() {
+    public @Nullable SluiceException refusal() {
         return refusal;
     }
 

@@ -1,4 +1,4 @@
-package io.sluice.server.avatica;
+package io.sluice.server.http;
 
 import com.google.common.primitives.Ints;
 import io.sluice.api.ErrorCode;
@@ -7,7 +7,7 @@ import java.util.concurrent.Semaphore;
 import java.util.concurrent.TimeUnit;
 
 /** A large request's turn to be decoded and served. Its objects can take 30 times its bytes, so only some fit at once. */
-final class DecodingRoom implements AutoCloseable {
+public final class DecodingRoom implements AutoCloseable {
     private static final int SMALL_BYTES = 16 << 10;
     private static final int GROWTH = 32;
 
@@ -26,7 +26,7 @@ final class DecodingRoom implements AutoCloseable {
     }
 
     /** A request that needs more than there is waits until it is alone. */
-    static DecodingRoom enter(int requestBytes) {
+    public static DecodingRoom enter(int requestBytes) {
         if (requestBytes <= SMALL_BYTES) {
             return new DecodingRoom(0);
         }
