@@ -65,6 +65,7 @@
     <postgresql.version>42.7.13</postgresql.version>
     <protobuf.version>3.25.8</protobuf.version>
     <slf4j.version>2.0.20</slf4j.version>
+    <spark.version>4.2.0</spark.version>
 
     <!-- Tests are too short to repay the optimizing compiler. The stores and gateways that they start follow suit. -->
     <test.options>-XX:TieredStopAtLevel=1 -XX:+UseParallelGC</test.options>
@@ -243,6 +244,15 @@
   </build>
 
   <profiles>
+    <!-- -Pspark adds the part for Spark and its tests, which download Spark and start a cluster. -->
+    <profile>
+      <id>spark</id>
+      <modules>
+        <module>examples/sandbox/spark</module>
+        <module>gateway/spark/client</module>
+        <module>gateway/spark/source</module>
+      </modules>
+    </profile>
     <!-- The quality gates. -Dquick leaves them out, as the launcher does. -->
     <profile>
       <id>gates</id>

@@ -4,7 +4,8 @@
 ARG JAVA_IMAGE=eclipse-temurin:25-jre-noble
 
 FROM ${JAVA_IMAGE} AS unpacked
-ADD gateway/distribution/target/sluice-*.tar.gz /unpacked/
+# The second archive is there only after a build with -Pspark.
+ADD gateway/distribution/target/sluice-*.tar.gz gateway/distribution/target/sluice-*-spark.tar /unpacked/
 # Fails if an earlier version's tarball is there too.
 RUN mv /unpacked/sluice-* /sluice
 

@@ -229,4 +229,63 @@
       </plugin>
     </plugins>
   </build>
+
+  <profiles>
+    <profile>
+      <id>spark</id>
+      <dependencies>
+        <dependency>
+          <groupId>io.sluice</groupId>
+          <artifactId>sluice-spark</artifactId>
+          <version>${project.version}</version>
+          <type>pom</type>
+          <scope>test</scope>
+          <exclusions>
+            <exclusion>
+              <groupId>*</groupId>
+              <artifactId>*</artifactId>
+            </exclusion>
+          </exclusions>
+        </dependency>
+        <dependency>
+          <groupId>io.sluice</groupId>
+          <artifactId>sluice-spark-client</artifactId>
+          <version>${project.version}</version>
+          <type>pom</type>
+          <scope>test</scope>
+          <exclusions>
+            <exclusion>
+              <groupId>*</groupId>
+              <artifactId>*</artifactId>
+            </exclusion>
+          </exclusions>
+        </dependency>
+      </dependencies>
+      <build>
+        <plugins>
+          <plugin>
+            <artifactId>maven-antrun-plugin</artifactId>
+            <executions>
+              <execution>
+                <id>spark</id>
+                <phase>package</phase>
+                <goals>
+                  <goal>run</goal>
+                </goals>
+                <configuration>
+                  <target>
+                    <delete file="${project.build.directory}/sluice-${project.version}-spark.tar"/>
+                    <tar destfile="${project.build.directory}/sluice-${project.version}-spark.tar" longfile="posix">
+                      <tarfileset file="${checkout}/gateway/spark/source/target/sluice-spark.jar" prefix="sluice-${project.version}/spark"/>
+                      <tarfileset dir="${checkout}/gateway/spark/client/target/lib" prefix="sluice-${project.version}/spark/client"/>
+                    </tar>
+                  </target>
+                </configuration>
+              </execution>
+            </executions>
+          </plugin>
+        </plugins>
+      </build>
+    </profile>
+  </profiles>
 </project>

@@ -135,7 +135,7 @@
         <artifactId>maven-surefire-plugin</artifactId>
         <configuration>
           <!-- The gateways that the tests start are in another zone. -->
-          <argLine>${test.options} -Duser.timezone=America/Los_Angeles</argLine>
+          <argLine>${test.options} -Duser.timezone=America/Los_Angeles --add-opens=java.base/java.nio=ALL-UNNAMED</argLine>
           <systemPropertyVariables>
             <sluice.home>${project.basedir}/../..</sluice.home>
             <sluice.drivers>${project.basedir}/../server/target/drivers</sluice.drivers>
@@ -146,6 +146,63 @@
   </build>
 
   <profiles>
+    <profile>
+      <id>spark</id>
+      <!-- Only so that these are built first. None of their classes is on the tests' class path. -->
+      <dependencies>
+        <dependency>
+          <groupId>io.sluice</groupId>
+          <artifactId>sluice-sandbox-spark</artifactId>
+          <version>${project.version}</version>
+          <type>pom</type>
+          <scope>test</scope>
+          <exclusions>
+            <exclusion>
+              <groupId>*</groupId>
+              <artifactId>*</artifactId>
+            </exclusion>
+          </exclusions>
+        </dependency>
+        <dependency>
+          <groupId>io.sluice</groupId>
+          <artifactId>sluice-spark</artifactId>
+          <version>${project.version}</version>
+          <type>pom</type>
+          <scope>test</scope>
+          <exclusions>
+            <exclusion>
+              <groupId>*</groupId>
+              <artifactId>*</artifactId>
+            </exclusion>
+          </exclusions>
+        </dependency>
+        <dependency>
+          <groupId>io.sluice</groupId>
+          <artifactId>sluice-spark-client</artifactId>
+          <version>${project.version}</version>
+          <type>pom</type>
+          <scope>test</scope>
+          <exclusions>
+            <exclusion>
+              <groupId>*</groupId>
+              <artifactId>*</artifactId>
+            </exclusion>
+          </exclusions>
+        </dependency>
+      </dependencies>
+      <build>
+        <plugins>
+          <plugin>
+            <artifactId>maven-surefire-plugin</artifactId>
+            <configuration>
+              <systemPropertyVariables>
+                <sluice.spark>true</sluice.spark>
+              </systemPropertyVariables>
+            </configuration>
+          </plugin>
+        </plugins>
+      </build>
+    </profile>
     <profile>
       <id>fuzz</id>
       <activation>

@@ -41,6 +41,13 @@ definitions:
     storageClass: ""
     size: 5Gi
 
+# A Spark Connect server for large queries. The image must have been built with the part for Spark.
+spark:
+  url: ""
+  # A Secret with the key token, if the server asks for one.
+  existingSecret: ""
+  autoAboveRows: 100000000
+
 env: []
 envFrom: []
 # Each {secret, key, path} becomes a file beside sluice.yaml, such as a trust store or a keytab.

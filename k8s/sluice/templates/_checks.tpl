@@ -23,6 +23,13 @@
   {{- fail "autoscaling.minReplicas is above autoscaling.maxReplicas." -}}
 {{- end -}}
 
+{{- if contains ";token=" .Values.spark.url -}}
+  {{- fail "spark.url goes into a ConfigMap, so give its token in spark.existingSecret." -}}
+{{- end -}}
+{{- if and .Values.spark.existingSecret (not .Values.spark.url) -}}
+  {{- fail "spark.existingSecret needs spark.url." -}}
+{{- end -}}
+
 {{- $owned := dict
   "server.host" "service"
   "server.port" "service.port"
@@ -33,6 +40,7 @@
   "server.shutdown-grace" "shutdownGraceSeconds"
   "engine.spill-directory" "spillMb"
   "engine.spill-mb" "spillMb"
+  "engine.spark" "spark"
   "auth.password-file" "users"
   "auth.audit.file" "config.auth.audit.to=file"
   "definitions" "definitions"

@@ -18,6 +18,13 @@
 {{- end -}}
 
 {{- $engine := dict "spill-directory" "/var/spill" "spill-mb" (int .Values.spillMb) -}}
+{{- with .Values.spark.url -}}
+  {{- $url := . -}}
+  {{- if $.Values.spark.existingSecret -}}
+    {{- $url = print $url (ternary "" "/" (regexMatch "^sc://.*/" $url)) ";token=${SLUICE_SPARK_TOKEN}" -}}
+  {{- end -}}
+  {{- $_ = set $engine "spark" (dict "url" $url "auto-above-rows" (int64 $.Values.spark.autoAboveRows)) -}}
+{{- end -}}
 {{- $own := dict "server" $server "auth" $auth "engine" $engine -}}
 {{- if include "sluice.hasLink" . -}}
   {{- $peers := printf "%s-peers.%s.svc:8766" (include "sluice.name" .) .Release.Namespace -}}

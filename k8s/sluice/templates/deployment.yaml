@@ -96,6 +96,13 @@ spec:
                   name: {{ include "sluice.metricsSecret" . | quote }}
                   key: token
             {{- end }}
+            {{- with .Values.spark.existingSecret }}
+            - name: SLUICE_SPARK_TOKEN
+              valueFrom:
+                secretKeyRef:
+                  name: {{ quote . }}
+                  key: token
+            {{- end }}
             {{- with .Values.javaOpts }}
             {{- /* Kubernetes would expand $(NAME), and reads $$ as $. */}}
             - {name: JAVA_OPTS, value: {{ replace "$" "$$" . | toJson }}}

@@ -1,9 +1,10 @@
 package io.sluice.api;
 
 import io.sluice.api.type.DataType;
+import java.io.Serializable;
 
 /** A column of a table. Any column can hold NULL. */
-public record Column(String name, DataType type, Role role, String remarks) {
+public record Column(String name, DataType type, Role role, String remarks) implements Serializable {
     public enum Role {
         DATA,
         /** Shown by {@code *}, but ignored by NATURAL JOIN. */

@@ -6,8 +6,10 @@ import io.sluice.api.scan.ScanRequest;
 import io.sluice.api.scan.SortKey;
 import io.sluice.api.scan.Split;
 import io.sluice.api.scan.SplitReader;
+import java.io.Serializable;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.OptionalLong;
 import java.util.Set;
 
@@ -45,6 +47,16 @@ public interface Table {
      */
     default Map<String, Object> declaration() {
         return Map.of();
+    }
+
+    /** For another process, such as a Spark executor. None if only this one can read the table. Asks nothing of the store. */
+    default Optional<Blueprint> blueprint() {
+        return Optional.empty();
+    }
+
+    /** This table with the lessons of a {@link #blueprint} in place of what it has found out itself. */
+    default Table taught(Serializable lessons) {
+        return this;
     }
 
     /** A guess for the planner, which is never used as an answer. Cheap, or cached. */

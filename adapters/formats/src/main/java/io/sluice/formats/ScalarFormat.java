@@ -11,6 +11,7 @@ import io.sluice.api.batch.Vector;
 import io.sluice.api.batch.VectorBuilder;
 import io.sluice.api.type.Binary;
 import io.sluice.api.type.DataType;
+import java.io.Serializable;
 import java.nio.ByteBuffer;
 import java.util.Arrays;
 import java.util.List;
@@ -18,7 +19,7 @@ import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
 /** Records that are one value each. VARCHAR is UTF-8 and VARBINARY is the bytes themselves, in either encoding. */
-public record ScalarFormat(String name, DataType type, Encoding encoding) implements Format {
+public record ScalarFormat(String name, DataType type, Encoding encoding) implements Format, Serializable {
     public enum Encoding {
         /** As {@link TextValues} reads it. */
         TEXT,

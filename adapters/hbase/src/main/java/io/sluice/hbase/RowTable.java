@@ -5,6 +5,7 @@ import com.github.benmanes.caffeine.cache.LoadingCache;
 import com.google.common.base.Suppliers;
 import com.google.common.collect.ImmutableSortedSet;
 import com.google.common.collect.Maps;
+import io.sluice.api.Blueprint;
 import io.sluice.api.Column;
 import io.sluice.api.Declaration;
 import io.sluice.api.Table;
@@ -36,6 +37,7 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import java.util.Optional;
 import java.util.OptionalLong;
 import java.util.Set;
 import java.util.function.Supplier;
@@ -126,6 +128,11 @@ final class RowTable implements Table {
     @Override
     public Map<String, Object> declaration() {
         return Declaration.of(known.mapping().pinned(known.name(), facts.keyType(), cellColumns.values()));
+    }
+
+    @Override
+    public Optional<Blueprint> blueprint() {
+        return identified ? Optional.empty() : Optional.of(new Blueprint(declaration(), null));
     }
 
     /** A map holds a whole family, with the cells that other columns show. */

@@ -6,6 +6,7 @@ import io.sluice.kafka.client.OffsetRange;
 import io.sluice.kafka.client.TopicId;
 import java.util.Iterator;
 import java.util.List;
+import java.util.OptionalLong;
 import org.jspecify.annotations.Nullable;
 import org.roaringbitmap.longlong.Roaring64NavigableMap;
 
@@ -25,6 +26,11 @@ public record KafkaSplit(
         return newest != null
                 ? newest.getLongCardinality()
                 : ranges.stream().mapToLong(OffsetRange::span).sum();
+    }
+
+    @Override
+    public OptionalLong maxRows() {
+        return OptionalLong.of(span());
     }
 
     Iterator<OffsetRange> wanted() {

@@ -12,8 +12,10 @@ import io.sluice.formats.registry.RegistryFraming;
 import io.sluice.formats.registry.RegistryJsonFormat;
 import io.sluice.formats.registry.SchemaFile;
 import io.sluice.formats.registry.SchemaRegistry;
+import io.sluice.formats.schema.Framing;
 import io.sluice.formats.schema.SchemaFormat;
 import java.util.List;
+import java.util.Objects;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
@@ -39,7 +41,7 @@ record SchemaFormats(
             return Optional.empty();
         }
         if (file != null) {
-            Format bare = readFile(file).learn(samples);
+            Format bare = ofFile().learn(samples);
             if (!Detection.looksFramed(samples) || Detection.reads(bare, samples)) {
                 return Optional.of(bare);
             }
@@ -50,17 +52,14 @@ record SchemaFormats(
                 return Optional.of(new RegistryJsonFormat(registry, json()).learn(samples));
             }
             if (encoding.isPresent() || (isBinary() && !Detection.looksFramed(samples))) {
-                return Optional.of(
-                        new SchemaFormat(new RegistryFraming(registry), declared, isDebezium).learn(samples));
+                return Optional.of(framed(new RegistryFraming(registry)).learn(samples));
             }
         }
         if (isBinary() && !Detection.looksFramed(samples)) {
             throw unreadable(
                     "their format is " + format + ". Give the table a schema-file, or the schema a schema-registry");
         }
-        return isWrapped(samples)
-                ? Optional.of(new SchemaFormat(new ConnectFraming(), declared, isDebezium).learn(samples))
-                : Optional.empty();
+        return isWrapped(samples) ? Optional.of(framed(new ConnectFraming()).learn(samples)) : Optional.empty();
     }
 
     /** What the registry says that records will be, where there are none to go by. A declared format has the last word. */
@@ -87,6 +86,17 @@ record SchemaFormats(
         return isDebezium ? new DebeziumJsonFormat(json) : json;
     }
 
+    Format framed(Framing framing) {
+        return new SchemaFormat(framing, declared, isDebezium);
+    }
+
+    SchemaRegistry requireRegistry() {
+        if (registry == null) {
+            throw unreadable("they need a schema-registry, and this configuration has none");
+        }
+        return registry;
+    }
+
     boolean isBinary() {
         return "avro".equals(format) || "protobuf".equals(format);
     }
@@ -97,9 +107,9 @@ record SchemaFormats(
                 && samples.stream().filter(ConnectFraming::isWrapped).count() * 2 > samples.size();
     }
 
-    private Format readFile(SchemaFile schema) {
+    Format ofFile() {
         try {
-            return schema.read(declared, isDebezium);
+            return Objects.requireNonNull(file).read(declared, isDebezium);
         } catch (IllegalArgumentException invalid) {
             throw unreadable(String.valueOf(invalid.getMessage()));
         }

@@ -27,7 +27,7 @@ final class Topic {
     final TableConfiguration configuration;
     final StateKeeper states = new StateKeeper();
 
-    private final TopicFormats formats;
+    final TopicFormats formats;
 
     /** Held while the brokers are asked. This object's monitor is held only to change the table. */
     private final ReentrantLock sampling = new ReentrantLock();

@@ -193,6 +193,10 @@ final class TopicFormats {
         return new Layout(key, value);
     }
 
+    Layout layoutOf(Lessons lessons) {
+        return new Layout(lessons.key().make(keySchemas), lessons.value().make(valueSchemas));
+    }
+
     private String detect(List<byte[]> samples) {
         if (!table.columns().isEmpty()
                 || table.isDebezium()

@@ -3,7 +3,9 @@ package io.sluice.kafka;
 import static java.util.stream.Collectors.joining;
 
 import com.google.common.base.Suppliers;
+import io.sluice.api.Blueprint;
 import io.sluice.api.Column;
+import io.sluice.api.Declaration;
 import io.sluice.api.ErrorCode;
 import io.sluice.api.SluiceException;
 import io.sluice.api.Table;
@@ -17,8 +19,10 @@ import io.sluice.kafka.client.Cluster;
 import io.sluice.kafka.client.Lineage;
 import io.sluice.kafka.client.Snapshot;
 import io.sluice.kafka.client.TopicId;
+import java.io.Serializable;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.OptionalLong;
 import java.util.Set;
 import java.util.function.Supplier;
@@ -74,6 +78,19 @@ final class TopicTable implements Table {
     @Override
     public Map<String, Object> declaration() {
         return Pinning.of(topic, layout);
+    }
+
+    /** None for the newest records: to find them is to read the whole log. */
+    @Override
+    public Optional<Blueprint> blueprint() {
+        Map<String, Object> entry = Declaration.of(topic.configuration);
+        entry.put("topic", topic.name);
+        return onlyLatest ? Optional.empty() : Optional.of(new Blueprint(entry, Lessons.of(layout)));
+    }
+
+    @Override
+    public Table taught(Serializable lessons) {
+        return new TopicTable(topic, topicId, topic.formats.layoutOf((Lessons) lessons), onlyLatest);
     }
 
     @Override

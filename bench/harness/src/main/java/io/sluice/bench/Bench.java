@@ -37,7 +37,8 @@ public final class Bench implements Callable<Integer> {
     @Parameters(
             paramLabel = "NAME",
             description = "Suites and workloads to run. Default: all but " + Writes.NAME + ", " + Width.NAME + ", "
-                    + LoginCost.NAME + ", " + SlowClient.NAME + ", " + SmallHeap.NAME + " and " + OdbcExport.NAME)
+                    + LoginCost.NAME + ", " + SlowClient.NAME + ", " + SmallHeap.NAME + ", " + ApiExport.NAME + ", "
+                    + SparkOverhead.NAME + " and " + OdbcExport.NAME)
     private List<String> names = new ArrayList<>();
 
     @Option(
@@ -97,8 +98,14 @@ public final class Bench implements Callable<Integer> {
     }
 
     private Optional<String> misuse() {
-        Set<String> known =
-                new HashSet<>(List.of(Width.NAME, LoginCost.NAME, SlowClient.NAME, SmallHeap.NAME, OdbcExport.NAME));
+        Set<String> known = new HashSet<>(List.of(
+                Width.NAME,
+                LoginCost.NAME,
+                SlowClient.NAME,
+                SmallHeap.NAME,
+                OdbcExport.NAME,
+                ApiExport.NAME,
+                SparkOverhead.NAME));
         known.addAll(Writes.NAMES);
         for (Suite suite : Suite.all(1)) {
             known.add(suite.name());
@@ -140,25 +147,27 @@ public final class Bench implements Callable<Integer> {
                 System.out.println(SmallHeap.run(stores));
             }
         }
-        if (names.contains(Width.NAME)) {
-            try (Stores stores = new Stores()) {
-                System.out.println(new Width(stores, scale, rounds).run());
-            }
-        }
-        if (names.contains(OdbcExport.NAME)) {
-            try (Stores stores = new Stores()) {
-                System.out.println(OdbcExport.run(stores, scale, rounds, sluiceOptions));
-            }
-        }
-        if (names.contains(LoginCost.NAME)) {
-            try (Stores stores = new Stores()) {
-                System.out.println(new LoginCost(stores).run());
-            }
-        }
+        report(Width.NAME, stores -> new Width(stores, scale, rounds).run());
+        report(OdbcExport.NAME, stores -> OdbcExport.run(stores, scale, rounds, sluiceOptions));
+        report(LoginCost.NAME, stores -> new LoginCost(stores).run());
+        report(ApiExport.NAME, stores -> ApiExport.run(stores, scale, rounds));
+        report(SparkOverhead.NAME, stores -> SparkOverhead.run(stores, scale, rounds));
         if (names.stream().anyMatch(Writes.NAMES::contains)) {
             measureWrites();
         }
         return hasFailed ? 1 : 0;
+    }
+
+    private interface Report {
+        String on(Stores stores) throws Exception;
+    }
+
+    private void report(String name, Report report) throws Exception {
+        if (names.contains(name)) {
+            try (Stores stores = new Stores()) {
+                System.out.println(report.on(stores));
+            }
+        }
     }
 
     private void measureWrites() throws Exception {

@@ -127,6 +127,11 @@ final class JdbcServer implements AutoCloseable {
         }
     }
 
+    /** The host and the HTTP port. */
+    String address() {
+        return address;
+    }
+
     /** Sluice prints it after its JDBC URL. */
     URI postgresAddress() {
         return URI.create(

@@ -12,6 +12,7 @@ import org.jspecify.annotations.Nullable;
  * @param memoryBytes what all running queries together may hold
  * @param queryTimeout how long a query may work, not counting waits for its client, until a session sets its own
  * @param cacheBytes what the sources together may keep between queries
+ * @param spark null if every query runs in the gateway
  */
 public record EngineOptions(
         @Nullable String defaultSchema,
@@ -21,7 +22,8 @@ public record EngineOptions(
         AccessPolicy accessPolicy,
         Spilling spilling,
         Queueing queueing,
-        long cacheBytes) {
+        long cacheBytes,
+        @Nullable Spark spark) {
     /** Each thread of each running query holds a reader and some batches, which cannot spill. */
     private static final long HEAP_PER_THREAD = 64L << 20;
 
@@ -43,6 +45,13 @@ public record EngineOptions(
                 new Queueing(Math.max(4, Runtime.getRuntime().availableProcessors() / 2), 100);
     }
 
+    /**
+     * A cluster for large queries, which the engine closes.
+     *
+     * @param autoAboveRows a part of a query that reads more goes there by itself
+     */
+    public record Spark(SparkCluster cluster, long autoAboveRows) {}
+
     public EngineOptions(
             @Nullable String defaultSchema,
             int parallelism,
@@ -57,7 +66,8 @@ public record EngineOptions(
                 accessPolicy,
                 Spilling.DEFAULT,
                 Queueing.DEFAULT,
-                defaultCacheBytes());
+                defaultCacheBytes(),
+                null);
     }
 
     /** The queries' half of the heap, the cache and the gateway's own 48 MB have to fit in the old generation. */
@@ -78,11 +88,32 @@ public record EngineOptions(
 
     public EngineOptions with(AccessPolicy policy) {
         return new EngineOptions(
-                defaultSchema, parallelism, memoryBytes, queryTimeout, policy, spilling, queueing, cacheBytes);
+                defaultSchema, parallelism, memoryBytes, queryTimeout, policy, spilling, queueing, cacheBytes, spark);
     }
 
     public EngineOptions with(Spilling spilling, Queueing queueing) {
         return new EngineOptions(
-                defaultSchema, parallelism, memoryBytes, queryTimeout, accessPolicy, spilling, queueing, cacheBytes);
+                defaultSchema,
+                parallelism,
+                memoryBytes,
+                queryTimeout,
+                accessPolicy,
+                spilling,
+                queueing,
+                cacheBytes,
+                spark);
+    }
+
+    public EngineOptions with(Spark cluster) {
+        return new EngineOptions(
+                defaultSchema,
+                parallelism,
+                memoryBytes,
+                queryTimeout,
+                accessPolicy,
+                spilling,
+                queueing,
+                cacheBytes,
+                cluster);
     }
 }

@@ -2,6 +2,7 @@ package io.sluice.engine;
 
 import com.google.common.collect.Iterators;
 import com.google.common.collect.Lists;
+import io.sluice.api.Blueprint;
 import io.sluice.api.Column;
 import io.sluice.api.ErrorCode;
 import io.sluice.api.SluiceException;
@@ -105,6 +106,11 @@ final class MemorySource implements Source {
         @Override
         public List<Column> columns() {
             return columns;
+        }
+
+        @Override
+        public Optional<Blueprint> blueprint() {
+            return Optional.of(new Blueprint(Map.of(), null));
         }
 
         @Override

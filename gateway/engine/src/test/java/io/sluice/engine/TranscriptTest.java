@@ -62,7 +62,7 @@ public class TranscriptTest {
         return new Engine(Map.of("shop", tables()), EngineOptions.defaults(null));
     }
 
-    private static MemorySource tables() {
+    static MemorySource tables() {
         List<List<Object>> users =
                 new ArrayList<>(List.of(row(1L, "Ana", "PT"), row(2L, "李四", "CN"), row(3L, "Zoë", null)));
         LongStream.range(100, 200).forEach(id -> users.add(row(id, "user" + id, "DE")));

@@ -57,7 +57,7 @@ class BoundariesTest {
 
     @Test
     void theEngineKnowsNoStoreAndNoFrontEnd() {
-        forbid(ENGINE, KAFKA, HBASE, of(SERVER, "org.eclipse.jetty.."));
+        forbid(ENGINE, KAFKA, HBASE, of(SERVER, "org.apache.spark..", "org.eclipse.jetty.."));
     }
 
     @Test
@@ -113,6 +113,7 @@ class BoundariesTest {
                     "org/apache/hadoop/hbase/master/HMaster",
                     "org/apache/calcite/avatica/server/HttpServer",
                     "org/apache/calcite/adapter/csv/CsvSchemaFactory",
+                    "org/apache/spark/sql/SparkSession",
                     "io/sluice/sandbox/Sandbox",
                     "org/junit/jupiter/api/Test");
             assertThat(clients).allMatch(name -> gateway.findResource(name + ".class") != null);

@@ -16,6 +16,10 @@ import java.util.concurrent.FutureTask;
 final class Commands {
     static final Path HOME = Path.of(System.getProperty("sluice.home")).normalize();
 
+    /** What the launcher adds that Spark's client needs. */
+    static final List<String> FOR_SPARK =
+            List.of("-Dsluice.home=" + HOME, "--add-opens=java.base/java.nio=ALL-UNNAMED");
+
     record Outcome(int exitCode, String out, String err) {}
 
     private Commands() {}

@@ -31,7 +31,9 @@ final class GatewayProcess implements AutoCloseable {
                                 "-Xmx256m",
                                 "-XX:TieredStopAtLevel=1",
                                 "-XX:+ExitOnOutOfMemoryError",
-                                "-Duser.timezone=Asia/Kathmandu"),
+                                "-Duser.timezone=Asia/Kathmandu",
+                                Commands.FOR_SPARK.get(0),
+                                Commands.FOR_SPARK.get(1)),
                         "io.sluice.server.cli.Main",
                         Stream.concat(Stream.of("serve", "--port", "0"), Stream.of(flags))
                                 .toArray(String[]::new))

@@ -249,4 +249,16 @@ class HelmChartTest {
         assertThat(outcome.exitCode()).isOne();
         assertThat(outcome.err()).contains(message);
     }
+
+    @Test
+    void sparksTokenComesFromASecret() throws Exception {
+        String values = "template big --values=least.yaml --set=spark.url=sc://spark:15002";
+        String manifests = helm(values + " --set=spark.existingSecret=spark --set=spark.autoAboveRows=5000000000");
+        assertThat(manifests)
+                .contains(
+                        "sc://spark:15002/;token=${SLUICE_SPARK_TOKEN}",
+                        "auto-above-rows: 5000000000",
+                        "name: SLUICE_SPARK_TOKEN");
+        assertThat(cluster.run("helm " + values + "/;token=x", CHART).err()).contains("spark.existingSecret");
+    }
 }

@@ -44,15 +44,19 @@ class PostgresTranscriptTest {
         }
     }
 
-    @ParameterizedTest
-    @MethodSource("transcripts")
-    void givesTheSameRows(Path file) throws Exception {
-        String transcript = Files.readString(file);
-        List<String> statements = STATEMENT
+    static List<String> statementsOf(String transcript) {
+        return STATEMENT
                 .matcher(transcript)
                 .results()
                 .map(found -> found.group(1))
                 .toList();
+    }
+
+    @ParameterizedTest
+    @MethodSource("transcripts")
+    void givesTheSameRows(Path file) throws Exception {
+        String transcript = Files.readString(file);
+        List<String> statements = statementsOf(transcript);
         assertThat(statements).hasSize((int) transcript
                 .lines()
                 .filter(line -> line.matches("!(ok|error|update)"))

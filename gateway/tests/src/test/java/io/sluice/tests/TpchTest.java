@@ -68,15 +68,18 @@ class TpchTest {
                 topics.append(loadKafka(table, rows));
             }
         }
-        Path file = Files.writeString(directory.resolve("sluice.yaml"), """
+        Path file = Files.writeString(
+                directory.resolve("sluice.yaml"),
+                (SparkWorld.IS_ON ? SparkWorld.shared().engine("") : "")
+                        + """
                 schemas:
                   kafka: {type: kafka, bootstrap-servers: "%s", tables: {%s}}
                   hbase: {type: hbase, zookeeper: "%s", tables: {%s}}
                 """.formatted(
-                        KafkaSandbox.shared().bootstrapServers(),
-                        topics,
-                        HBaseSandbox.shared().zookeeper(),
-                        tables));
+                                        KafkaSandbox.shared().bootstrapServers(),
+                                        topics,
+                                        HBaseSandbox.shared().zookeeper(),
+                                        tables));
         gateway = new GatewayProcess(directory, "--config", file.toString());
         sluice = StockDriver.V1_28_PROTOBUF.connect(gateway.address());
     }
@@ -173,17 +176,47 @@ class TpchTest {
     @ParameterizedTest
     @MethodSource("queries")
     void agreesWithDuckDb(int number) throws IOException, SQLException {
-        String sql = Resources.toString(Resources.getResource("io/trino/tpch/queries/q" + number + ".sql"), UTF_8)
+        assertThat(rows(sluice, qualified(text(number)))).isNotEmpty().isEqualTo(rows(oracle, text(number)));
+    }
+
+    static IntStream queriesForSpark() {
+        return SparkWorld.IS_FULL ? queries() : IntStream.of(1, 3, 9, 13, 16, 21, 22);
+    }
+
+    @ParameterizedTest
+    @MethodSource("queriesForSpark")
+    void agreesOnSpark(int number) throws Exception {
+        SparkWorld.shared();
+        String sql = qualified(text(number));
+        try (Connection spark = DriverManager.getConnection(
+                        "jdbc:sluice://" + gateway.address().getAuthority());
+                Statement statement = spark.createStatement()) {
+            List<List<String>> expected = rows(spark, sql, MathContext.UNLIMITED);
+            statement.execute("SET engine = 'spark'");
+            assertThat(rows(spark, "EXPLAIN " + sql).get(0).get(0)).containsPattern("[0-9] parts? on Spark");
+            assertThat(rows(spark, sql, MathContext.UNLIMITED)).isEqualTo(expected);
+            assertThat(rows(spark, "SHOW WARNINGS")).isEmpty();
+        }
+    }
+
+    private static String text(int number) throws IOException {
+        return Resources.toString(Resources.getResource("io/trino/tpch/queries/q" + number + ".sql"), UTF_8)
                 .replaceFirst("--.*", "")
                 // One query makes a view first.
                 .replaceFirst("(?s)CREATE OR REPLACE VIEW (\\w+) AS(.*?);", "WITH $1 AS ($2)");
-        String qualified = IN_HBASE.stream()
+    }
+
+    private static String qualified(String sql) {
+        return IN_HBASE.stream()
                 .map(table -> table + " AS (SELECT * FROM hbase." + table + ")")
                 .collect(Collectors.joining(", ", "WITH ", sql.replaceFirst("^\\s*WITH", ",")));
-        assertThat(rows(sluice, qualified)).isNotEmpty().isEqualTo(rows(oracle, sql));
     }
 
     private static List<List<String>> rows(Connection connection, String sql) throws SQLException {
+        return rows(connection, sql, COMPARED_DIGITS);
+    }
+
+    private static List<List<String>> rows(Connection connection, String sql, MathContext digits) throws SQLException {
         List<List<String>> rows = new ArrayList<>();
         try (Statement statement = connection.createStatement();
                 ResultSet result = statement.executeQuery(sql)) {
@@ -192,7 +225,7 @@ class TpchTest {
                 for (int column = 1; column <= result.getMetaData().getColumnCount(); column++) {
                     row.add(
                             result.getObject(column) instanceof Number number
-                                    ? new BigDecimal(number.toString(), COMPARED_DIGITS)
+                                    ? new BigDecimal(number.toString(), digits)
                                             .stripTrailingZeros()
                                             .toPlainString()
                                     : result.getString(column));

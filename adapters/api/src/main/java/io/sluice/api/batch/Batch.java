@@ -118,6 +118,16 @@ public record Batch(int size, List<Vector> columns, List<BadRow> badRows) {
         return low < badRows.size() && badRows.get(low).row() == row ? badRows.get(low) : null;
     }
 
+    /** For each row, why it is bad, or NULL. */
+    public Vector reasons() {
+        VectorBuilder reasons = VectorBuilder.of(DataType.VARCHAR, size);
+        for (int row = 0; row < size; row++) {
+            BadRow bad = badRow(row);
+            reasons.appendValue(bad == null ? null : bad.reason());
+        }
+        return reasons.build();
+    }
+
     /** What the rows take, with repeated values written out as they are in a copy. */
     public long retainedBytes() {
         long bytes = 256L * badRows.size();

@@ -3,8 +3,10 @@ package io.sluice.formats.csv;
 import static com.google.common.base.Preconditions.checkArgument;
 import static java.util.Objects.requireNonNullElse;
 
+import java.io.Serializable;
+
 /** How a line is written. docs/formats.md describes each key. */
-public record CsvDialect(String delimiter, String quote, String nullText, String decimalMark) {
+public record CsvDialect(String delimiter, String quote, String nullText, String decimalMark) implements Serializable {
     public static final CsvDialect DEFAULT = new CsvDialect(",", "\"", "", ".");
 
     public CsvDialect {

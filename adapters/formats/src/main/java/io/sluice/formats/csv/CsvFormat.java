@@ -6,10 +6,11 @@ import io.sluice.api.Column;
 import io.sluice.formats.Decoder;
 import io.sluice.formats.Encoder;
 import io.sluice.formats.Format;
+import java.io.Serializable;
 import java.util.List;
 
 /** Records that are one line each, whose fields are the columns in order. */
-public record CsvFormat(List<Column> columns, CsvDialect dialect) implements Format {
+public record CsvFormat(List<Column> columns, CsvDialect dialect) implements Format, Serializable {
     public CsvFormat {
         columns = List.copyOf(columns);
         checkArgument(!columns.isEmpty(), "the format csv needs columns, one for each field in order");

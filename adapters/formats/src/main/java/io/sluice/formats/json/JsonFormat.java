@@ -48,6 +48,15 @@ public final class JsonFormat implements Format {
         return new JsonFormat(columns, true, null, null, null);
     }
 
+    /** Reads as a format that has inferred these columns elsewhere. It is not meant to learn more. */
+    public static JsonFormat learned(List<Column> columns, boolean isComplete) {
+        return new JsonFormat(columns, isComplete, new JsonInference(), null, null);
+    }
+
+    public boolean isDeclared() {
+        return inference == null;
+    }
+
     /** Whether the bytes are one valid JSON object. */
     public static boolean isObject(byte[] record) {
         try {

@@ -2,6 +2,7 @@ package io.sluice.formats.schema;
 
 import static io.sluice.formats.json.DebeziumJsonFormat.OPERATION;
 
+import com.google.common.primitives.Bytes;
 import io.sluice.api.Column;
 import io.sluice.api.ErrorCode;
 import io.sluice.api.SluiceException;
@@ -15,11 +16,14 @@ import io.sluice.formats.Fault;
 import io.sluice.formats.Format;
 import io.sluice.formats.Refusals;
 import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.Collection;
 import java.util.Comparator;
+import java.util.HashMap;
 import java.util.IdentityHashMap;
 import java.util.LinkedHashSet;
 import java.util.List;
+import java.util.Map;
 import java.util.Set;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
@@ -29,10 +33,14 @@ import org.jspecify.annotations.Nullable;
 public final class SchemaFormat implements Format {
     static final int MAX_SCHEMAS = 1000;
 
+    /** Only a framing that is JSON looks at what stands for the fields. */
+    private static final byte[] NO_FIELDS = {'{', '}'};
+
     private final Framing framing;
     private final List<Column> declared;
     private final boolean asChanges;
     private final List<WriterSchema> versions;
+    private final Map<WriterSchema, byte[]> headers;
     private final List<Column> columns;
     private final @Nullable String typeColumn;
 
@@ -41,15 +49,21 @@ public final class SchemaFormat implements Format {
      * @param asChanges whether the records are Debezium's change events
      */
     public SchemaFormat(Framing framing, List<Column> declared, boolean asChanges) {
-        this(framing, declared, asChanges, framing.known());
+        this(framing, declared, asChanges, framing.known(), Map.of());
     }
 
-    private SchemaFormat(Framing framing, List<Column> declared, boolean asChanges, Collection<WriterSchema> schemas) {
+    private SchemaFormat(
+            Framing framing,
+            List<Column> declared,
+            boolean asChanges,
+            Collection<WriterSchema> schemas,
+            Map<WriterSchema, byte[]> headers) {
         if (schemas.size() > MAX_SCHEMAS) {
             throw new SluiceException(
                     ErrorCode.LIMIT_EXCEEDED, "The records of one table have more than " + MAX_SCHEMAS + " schemas");
         }
         this.framing = framing;
+        this.headers = headers;
         this.declared = List.copyOf(declared);
         this.asChanges = asChanges;
         this.versions = schemas.stream()
@@ -74,6 +88,17 @@ public final class SchemaFormat implements Format {
         return columns;
     }
 
+    public Framing framing() {
+        return framing;
+    }
+
+    /** A record with no fields for each schema that was learned, from which another format can learn the same. */
+    public List<byte[]> headers() {
+        return versions.stream()
+                .flatMap(schema -> Stream.ofNullable(headers.get(schema)))
+                .toList();
+    }
+
     /** Whether records are one value each, such as a string, which is the only column. */
     public boolean isSingleValue() {
         return declared.isEmpty()
@@ -84,17 +109,25 @@ public final class SchemaFormat implements Format {
     @Override
     public SchemaFormat learn(List<byte[]> records) {
         Set<WriterSchema> found = new LinkedHashSet<>(versions);
+        Map<WriterSchema, byte[]> learned = new HashMap<>(headers);
         Framing selector = framing.forOneThread();
         Input input = new Input();
         for (byte[] record : records) {
             try {
-                found.addAll(
-                        selector.select(input.reset(record, 0, record.length)).alternatives());
+                WriterSchema schema = selector.select(input.reset(record, 0, record.length));
+                if (found.addAll(schema.alternatives())) {
+                    learned.put(
+                            schema,
+                            Bytes.concat(
+                                    Arrays.copyOf(record, input.position),
+                                    NO_FIELDS,
+                                    Arrays.copyOfRange(record, input.end, record.length)));
+                }
             } catch (BadData unreadable) {
                 // A query that reaches the record reports it.
             }
         }
-        return found.size() == versions.size() ? this : new SchemaFormat(framing, declared, asChanges, found);
+        return found.size() == versions.size() ? this : new SchemaFormat(framing, declared, asChanges, found, learned);
     }
 
     @Override
@@ -111,7 +144,7 @@ public final class SchemaFormat implements Format {
     public SchemaFormat forWriting(Destination destination) {
         return asChanges
                 ? this
-                : new SchemaFormat(framing.forWriting(destination.subject()), declared, false, versions);
+                : new SchemaFormat(framing.forWriting(destination.subject()), declared, false, versions, headers);
     }
 
     @Override
@@ -148,7 +181,7 @@ public final class SchemaFormat implements Format {
         }
         Set<WriterSchema> more = new LinkedHashSet<>(versions);
         more.addAll(schema.alternatives());
-        return new SchemaFormat(framing, declared, asChanges, more).columns;
+        return new SchemaFormat(framing, declared, asChanges, more, headers).columns;
     }
 
     /** @param outgrown the wanted columns that ask for a whole ROW to which the schema adds a field */

@@ -2,17 +2,14 @@ package io.sluice.engine.execution;
 
 import io.sluice.api.ErrorCode;
 import io.sluice.api.SluiceException;
-import io.sluice.api.scan.DataCache;
-import io.sluice.api.scan.QueryContext;
 import java.util.Locale;
 import java.util.Set;
-import java.util.function.Supplier;
 
 /**
  * The query as a source sees it behind a row filter, a mask or a view. What the source counts and says there can tell of
  * hidden rows and columns, so the user gets none of it.
  */
-public record Barrier(String table, QueryState query) implements QueryContext {
+public record Barrier(String table, QueryState query) implements ForwardingContext {
     /** These say nothing of the data. */
     private static final Set<ErrorCode> OPEN =
             Set.of(ErrorCode.CANCELLED, ErrorCode.DISK_FULL, ErrorCode.TOO_BUSY, ErrorCode.INTERNAL);
@@ -33,28 +30,8 @@ public record Barrier(String table, QueryState query) implements QueryContext {
     }
 
     @Override
-    public int parallelism() {
-        return query.parallelism();
-    }
-
-    @Override
-    public boolean readsUncommitted() {
-        return query.readsUncommitted();
-    }
-
-    @Override
-    public <T> T pin(Object key, Class<T> type, Supplier<T> value) {
-        return query.pin(key, type, value);
-    }
-
-    @Override
     public void countRead(long rows, long bytes) {
         query.countHidden(rows, bytes);
-    }
-
-    @Override
-    public DataCache cache() {
-        return query.cache();
     }
 
     @Override
@@ -65,10 +42,5 @@ public record Barrier(String table, QueryState query) implements QueryContext {
     @Override
     public void warnOnce(String message) {
         warn(message);
-    }
-
-    @Override
-    public void checkCancelled() {
-        query.checkCancelled();
     }
 }

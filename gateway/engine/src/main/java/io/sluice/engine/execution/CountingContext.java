@@ -1,13 +1,11 @@
 package io.sluice.engine.execution;
 
-import io.sluice.api.scan.DataCache;
 import io.sluice.api.scan.QueryContext;
 import io.sluice.engine.Meters;
 import java.util.concurrent.atomic.LongAdder;
-import java.util.function.Supplier;
 
 /** The query as one schema's source sees it, so that what the source counts is also counted for that schema. */
-record CountingContext(QueryContext query, Counts counts) implements QueryContext {
+record CountingContext(QueryContext query, Counts counts) implements ForwardingContext {
     static final class Counts {
         private final LongAdder rows = new LongAdder();
         private final LongAdder bytes = new LongAdder();
@@ -34,26 +32,6 @@ record CountingContext(QueryContext query, Counts counts) implements QueryContex
     }
 
     @Override
-    public int parallelism() {
-        return query.parallelism();
-    }
-
-    @Override
-    public boolean readsUncommitted() {
-        return query.readsUncommitted();
-    }
-
-    @Override
-    public <T> T pin(Object key, Class<T> type, Supplier<T> value) {
-        return query.pin(key, type, value);
-    }
-
-    @Override
-    public DataCache cache() {
-        return query.cache();
-    }
-
-    @Override
     public boolean tryReserve(long bytes) {
         return query.tryReserve(bytes);
     }
@@ -66,10 +44,5 @@ record CountingContext(QueryContext query, Counts counts) implements QueryContex
     @Override
     public void warnOnce(String message) {
         query.warnOnce(message);
-    }
-
-    @Override
-    public void checkCancelled() {
-        query.checkCancelled();
     }
 }

@@ -8,12 +8,14 @@ import io.sluice.api.Traces;
 import io.sluice.api.scan.Constraint;
 import io.sluice.api.scan.DataCache;
 import io.sluice.api.scan.QueryContext;
+import io.sluice.engine.EngineOptions;
 import java.time.Duration;
 import java.util.HexFormat;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
+import java.util.Objects;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.Executor;
@@ -86,6 +88,11 @@ public final class QueryState implements QueryContext {
 
     public Tally tally() {
         return resources.tally();
+    }
+
+    /** Only for a plan that was made for a cluster. */
+    public EngineOptions.Spark spark() {
+        return Objects.requireNonNull(resources.options.spark());
     }
 
     public Executor threads() {

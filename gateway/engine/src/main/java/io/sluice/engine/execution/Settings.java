@@ -1,5 +1,6 @@
 package io.sluice.engine.execution;
 
+import com.google.common.base.Enums;
 import io.sluice.api.ErrorCode;
 import io.sluice.api.SluiceException;
 import java.time.DateTimeException;
@@ -20,13 +21,21 @@ public record Settings(
         boolean nullsBadRecords,
         ZoneId timeZone,
         boolean readsUncommitted,
-        boolean cache) {
+        boolean cache,
+        Engine engine) {
+    /** Where queries run. */
+    public enum Engine {
+        AUTO,
+        LOCAL,
+        SPARK
+    }
+
     private static final List<String> NAMES =
-            List.of("cache", "isolation", "on_bad_record", "pushdown", "query_timeout", "time_zone");
+            List.of("cache", "engine", "isolation", "on_bad_record", "pushdown", "query_timeout", "time_zone");
     private static final Pattern DURATION = Pattern.compile("([0-9]{1,6}) *(ms|s|m|min|h)");
 
     public static Settings defaults(Duration queryTimeout) {
-        return new Settings(true, queryTimeout, false, ZoneOffset.UTC, false, true);
+        return new Settings(true, queryTimeout, false, ZoneOffset.UTC, false, true, Engine.AUTO);
     }
 
     /** With no value, takes the setting from the defaults. */
@@ -43,7 +52,8 @@ public record Settings(
                 (setting.equals("on_bad_record") ? source : this).nullsBadRecords,
                 (setting.equals("time_zone") ? source : this).timeZone,
                 (setting.equals("isolation") ? source : this).readsUncommitted,
-                (setting.equals("cache") ? source : this).cache);
+                (setting.equals("cache") ? source : this).cache,
+                (setting.equals("engine") ? source : this).engine);
     }
 
     /** Each setting by its name, as SET takes it. */
@@ -51,6 +61,7 @@ public record Settings(
         long millis = queryTimeout.toMillis();
         return Map.of(
                 "cache", cache ? "on" : "off",
+                "engine", engine.name().toLowerCase(Locale.ROOT),
                 "isolation", readsUncommitted ? "read_uncommitted" : "read_committed",
                 "on_bad_record", nullsBadRecords ? "null" : "error",
                 "pushdown", pushdown ? "on" : "off",
@@ -65,7 +76,14 @@ public record Settings(
                 setting.equals("on_bad_record") && choice(setting, value, "null", "error"),
                 setting.equals("time_zone") ? zone(value) : timeZone,
                 setting.equals("isolation") && choice(setting, value, "read_uncommitted", "read_committed"),
-                setting.equals("cache") && choice(setting, value, "on", "off"));
+                setting.equals("cache") && choice(setting, value, "on", "off"),
+                setting.equals("engine") ? engine(value) : engine);
+    }
+
+    private static Engine engine(String value) {
+        return Enums.getIfPresent(Engine.class, value.toUpperCase(Locale.ROOT))
+                .toJavaUtil()
+                .orElseThrow(() -> invalid("engine is 'auto', 'local' or 'spark'", value));
     }
 
     private static boolean choice(String setting, String value, String yes, String no) {

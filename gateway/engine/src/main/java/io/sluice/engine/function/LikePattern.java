@@ -35,6 +35,16 @@ public final class LikePattern {
         symbols = Arrays.copyOf(characters, count);
     }
 
+    /** The same pattern with {@link #DEFAULT_ESCAPE}, which it has only where it is needed. */
+    public String withDefaultEscape() {
+        StringBuilder text = new StringBuilder();
+        for (int symbol : symbols) {
+            text.append(symbol == '%' || symbol == '_' || symbol == '\\' ? DEFAULT_ESCAPE : "")
+                    .appendCodePoint(symbol == ANY_RUN ? '%' : symbol == ANY_ONE ? '_' : symbol);
+        }
+        return text.toString();
+    }
+
     /** What every match starts with. */
     public String prefix() {
         return new String(symbols, 0, (int)

@@ -29,8 +29,8 @@ import java.util.Objects;
 public final class Times {
     public static final long MILLISECONDS_PER_DAY = 86_400_000;
 
-    private static final long FIRST_DAY = LocalDate.of(-4712, 1, 1).toEpochDay();
-    private static final long LAST_DAY = LocalDate.of(294_276, 12, 31).toEpochDay();
+    public static final long FIRST_DAY = LocalDate.of(-4712, 1, 1).toEpochDay();
+    public static final long LAST_DAY = LocalDate.of(294_276, 12, 31).toEpochDay();
 
     private static final DateTimeFormatter TIMESTAMP = new DateTimeFormatterBuilder()
             .parseCaseInsensitive()

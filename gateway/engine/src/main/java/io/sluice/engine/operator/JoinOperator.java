@@ -29,7 +29,7 @@ public record JoinOperator(
         boolean leftLeads,
         String text)
         implements Operator {
-    private static final int MAX_LOOKUP_KEYS = 100_000;
+    public static final int MAX_LOOKUP_KEYS = 100_000;
 
     /** Fetching a row by its key costs about as much as scanning this many. */
     private static final int ROWS_PER_LOOKUP = 20;

@@ -18,12 +18,12 @@ public record RowCounts(
         return new RowCounts(null, (batch, execution) -> row -> rows);
     }
 
-    long offset(Execution execution) {
+    public long offset(Execution execution) {
         return count(skipped, execution).orElse(0);
     }
 
     /** The rows that are skipped or kept. */
-    OptionalLong end(Execution execution) {
+    public OptionalLong end(Execution execution) {
         OptionalLong limit = count(kept, execution);
         return limit.isPresent() ? OptionalLong.of(LongMath.saturatedAdd(offset(execution), limit.getAsLong())) : limit;
     }

@@ -5,10 +5,8 @@ import com.google.common.collect.Lists;
 import com.google.common.collect.Range;
 import io.sluice.api.Column;
 import io.sluice.api.Table;
-import io.sluice.api.batch.BadRow;
 import io.sluice.api.batch.Batch;
 import io.sluice.api.batch.Vector;
-import io.sluice.api.batch.VectorBuilder;
 import io.sluice.api.scan.Constraint;
 import io.sluice.api.scan.QueryContext;
 import io.sluice.api.scan.ScanRequest;
@@ -99,7 +97,7 @@ public final class ScanOperator implements Operator {
                 : follows
                         ? List.of(table.follow(request, execution.state().streamStarts(), context(execution)))
                         : table.splits(request, context(execution));
-        boolean lenient = keepsBadRows || execution.settings().nullsBadRecords();
+        boolean lenient = isLenient(execution);
         SharedScans.Scan scan = new SharedScans.Scan(
                 table,
                 request,
@@ -124,7 +122,19 @@ public final class ScanOperator implements Operator {
                                 .toList());
     }
 
-    private QueryContext context(Execution execution) {
+    Table table() {
+        return table;
+    }
+
+    List<Column> outputs() {
+        return outputs;
+    }
+
+    boolean isLenient(Execution execution) {
+        return keepsBadRows || execution.settings().nullsBadRecords();
+    }
+
+    QueryContext context(Execution execution) {
         return execution.state().tally().counting(name, execution.context());
     }
 
@@ -193,7 +203,7 @@ public final class ScanOperator implements Operator {
         return batch.select(rows, rows.length);
     }
 
-    private ScanRequest request(Execution execution, Demand whole) {
+    ScanRequest request(Execution execution, Demand whole) {
         // The conditions of a stream also say which partitions it follows, and where it ends.
         if (!execution.settings().pushdown() && !follows) {
             return ScanRequest.of(requested);
@@ -237,32 +247,29 @@ public final class ScanOperator implements Operator {
 
     /** Makes the bad rows ordinary ones, with their reasons in the error column. */
     private Batch withNulls(Batch batch, Execution execution) {
-        if (!keepsBadRows && !batch.badRows().isEmpty()) {
-            execution
-                    .context()
-                    .warnOnce("Some values of " + name + " could not be read, and are NULL. Select _error to see why");
+        if (!batch.badRows().isEmpty()) {
+            warnOfNulls(execution);
         }
         List<Vector> columns = outputs.stream()
                 .map(column ->
-                        column.role() == Column.Role.ERROR ? reasons(batch) : batch.column(placeOf(column, requested)))
+                        column.role() == Column.Role.ERROR ? batch.reasons() : batch.column(placeOf(column, requested)))
                 .toList();
         return new Batch(batch.size(), columns);
     }
 
-    private static Vector reasons(Batch batch) {
-        VectorBuilder reasons = VectorBuilder.of(DataType.VARCHAR, batch.size());
-        for (int row = 0; row < batch.size(); row++) {
-            BadRow bad = batch.badRow(row);
-            reasons.appendValue(bad == null ? null : bad.reason());
+    void warnOfNulls(Execution execution) {
+        if (!keepsBadRows) {
+            execution
+                    .context()
+                    .warnOnce("Some values of " + name + " could not be read, and are NULL. Select _error to see why");
         }
-        return reasons.build();
     }
 
     private static int placeOf(Column column, List<Column> columns) {
         return Lists.transform(columns, Column::name).indexOf(column.name());
     }
 
-    private String describe(ScanRequest request, List<Split> splits) {
+    String describe(ScanRequest request, List<Split> splits) {
         List<String> parts = new ArrayList<>(List.of("columns " + Lists.transform(requested, Column::name)));
         for (Column column : requested) {
             ValueSet values = request.constraint().valuesOf(column.name());

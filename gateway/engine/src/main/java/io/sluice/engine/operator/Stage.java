@@ -48,6 +48,11 @@ public final class Stage {
         return SharedScans.of(execution).draining(this::partitions);
     }
 
+    /** For rows that another process read. */
+    void count(long elsewhere) {
+        rows.add(elsewhere);
+    }
+
     /** A line for this stage and each below it. A stage's time is summed over threads and includes its inputs. */
     public List<String> explain(boolean withCounters) {
         String line = description.get();

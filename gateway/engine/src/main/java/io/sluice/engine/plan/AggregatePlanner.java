@@ -25,8 +25,8 @@ import org.apache.calcite.rel.type.RelDataType;
 import org.apache.calcite.rex.RexBuilder;
 import org.apache.calcite.rex.RexInputRef;
 import org.apache.calcite.rex.RexNode;
-import org.apache.calcite.sql.SqlKind;
 import org.apache.calcite.sql.fun.SqlStdOperatorTable;
+import org.jspecify.annotations.Nullable;
 
 final class AggregatePlanner {
     private AggregatePlanner() {}
@@ -43,11 +43,9 @@ final class AggregatePlanner {
         for (int field : RelOptUtil.InputFinder.bits(values, null)) {
             AggregateCall call =
                     field < keyCount ? null : aggregate.getAggCallList().get(field - keyCount);
-            if (call != null && call.getAggregation().getKind() == SqlKind.LITERAL_AGG) {
-                results.put(field, call.rexList.get(0));
-            } else if (call != null && call.getAggregation().getKind() == SqlKind.GROUPING) {
-                // With one grouping set, every key is grouped by.
-                results.put(field, SluiceRexBuilder.INSTANCE.makeZeroLiteral(call.getType()));
+            RexNode fixed = call == null ? null : fixedResult(call);
+            if (fixed != null) {
+                results.put(field, fixed);
             } else if (call != null) {
                 results.put(field, new RexInputRef(keyCount + aggregations.size(), call.getType()));
                 aggregations.add(aggregation(call, row, needs));
@@ -66,6 +64,15 @@ final class AggregatePlanner {
                         values,
                         value -> Needs.replaceColumns(value, field -> results.getOrDefault(field.getIndex(), field))),
                 "");
+    }
+
+    /** The result of a call that looks at no row. With one grouping set, every key is grouped by. */
+    static @Nullable RexNode fixedResult(AggregateCall call) {
+        return switch (call.getAggregation().getKind()) {
+            case LITERAL_AGG -> call.rexList.get(0);
+            case GROUPING -> SluiceRexBuilder.INSTANCE.makeZeroLiteral(call.getType());
+            default -> null;
+        };
     }
 
     private static Aggregation aggregation(AggregateCall call, RelDataType row, Needs needs) {

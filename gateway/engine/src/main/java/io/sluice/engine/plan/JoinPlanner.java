@@ -18,7 +18,6 @@ import org.apache.calcite.rel.core.Join;
 import org.apache.calcite.rel.core.JoinRelType;
 import org.apache.calcite.rel.type.RelDataType;
 import org.apache.calcite.rex.RexCall;
-import org.apache.calcite.rex.RexInputRef;
 import org.apache.calcite.rex.RexNode;
 import org.apache.calcite.rex.RexUtil;
 import org.apache.calcite.sql.SqlKind;
@@ -27,15 +26,13 @@ import org.apache.calcite.sql.validate.SqlValidatorUtil;
 /** Splits a join's condition into keys and the rest, and its needs into those of each side. */
 final class JoinPlanner {
     private final Join join;
-    private final int leftFields;
-    private final Needs left = new Needs();
-    private final Needs right = new Needs();
+    private final JoinSides sides;
 
     private record Key(RexNode left, RexNode right, boolean nullsMatch) {}
 
     private JoinPlanner(Join join) {
         this.join = join;
-        this.leftFields = join.getLeft().getRowType().getFieldCount();
+        this.sides = new JoinSides(join);
     }
 
     static boolean supports(Join join) {
@@ -49,20 +46,24 @@ final class JoinPlanner {
         return new JoinPlanner(join).plan(values);
     }
 
-    private Operator plan(List<RexNode> values) {
-        List<RexNode> conjuncts = RelOptUtil.conjunctions(join.getCondition()).stream()
+    static List<RexNode> conjuncts(Join join) {
+        return RelOptUtil.conjunctions(join.getCondition()).stream()
                 .map(part -> part instanceof RexCall call
                         ? RelOptUtil.collapseExpandedIsNotDistinctFromExpr(call, SluiceRexBuilder.INSTANCE)
                         : part)
                 .toList();
+    }
+
+    private Operator plan(List<RexNode> values) {
+        List<RexNode> conjuncts = conjuncts(join);
         List<Key> keys = new ArrayList<>();
         List<RexNode> rest = new ArrayList<>();
         conjuncts.forEach(part -> key(part).ifPresentOrElse(keys::add, () -> rest.add(part)));
 
         // The first pass only counts the left side's columns, which those of the right side follow.
-        Stream.concat(values.stream(), rest.stream()).forEach(this::localize);
-        List<RexNode> outputs = values.stream().map(this::localize).toList();
-        Condition residual = new Condition(rest.stream().map(this::localize).toList());
+        Stream.concat(values.stream(), rest.stream()).forEach(sides::localize);
+        List<RexNode> outputs = values.stream().map(sides::localize).toList();
+        Condition residual = new Condition(rest.stream().map(sides::localize).toList());
 
         RelDataType both = SqlValidatorUtil.deriveJoinRowType(
                 join.getLeft().getRowType(),
@@ -73,8 +74,8 @@ final class JoinPlanner {
                 List.of());
         JoinOperator operator = new JoinOperator(
                 join.getJoinType(),
-                side(join.getLeft(), left, Lists.transform(keys, Key::left)),
-                side(join.getRight(), right, Lists.transform(keys, Key::right)),
+                side(join.getLeft(), sides.left, Lists.transform(keys, Key::left)),
+                side(join.getRight(), sides.right, Lists.transform(keys, Key::right)),
                 keys.stream().map(Key::nullsMatch).toList(),
                 residual,
                 CatalogPlans.readsOnlyCatalog(join),
@@ -88,21 +89,14 @@ final class JoinPlanner {
         return new JoinOperator.Side(OperatorPlanner.plan(input, needs.values()), columns, width);
     }
 
-    private RexNode localize(RexNode expression) {
-        return Needs.replaceLeaves(
-                expression,
-                leaf -> new RexInputRef(
-                        isLeft(leaf) ? left.column(leaf) : left.size() + right.column(onRight(leaf)), leaf.getType()));
-    }
-
     private Optional<Key> key(RexNode conjunct) {
         if (!conjunct.isA(SqlKind.EQUALS) && !conjunct.isA(SqlKind.IS_NOT_DISTINCT_FROM)) {
             return Optional.empty();
         }
         List<RexNode> operands = ((RexCall) conjunct).getOperands();
-        RexNode first = operands.get(isLeft(operands.get(0)) ? 0 : 1);
-        RexNode second = operands.get(isLeft(operands.get(0)) ? 1 : 0);
-        if (!isLeft(first) || RelOptUtil.InputFinder.bits(second).nextSetBit(0) < leftFields) {
+        RexNode first = operands.get(sides.isLeft(operands.get(0)) ? 0 : 1);
+        RexNode second = operands.get(sides.isLeft(operands.get(0)) ? 1 : 0);
+        if (!sides.isLeft(first) || !sides.isRight(second)) {
             return Optional.empty();
         }
         // Keys are compared as they are stored, so both need one form.
@@ -110,21 +104,12 @@ final class JoinPlanner {
         DataType secondType = Types.of(second.getType());
         boolean nullsMatch = conjunct.isA(SqlKind.IS_NOT_DISTINCT_FROM);
         if (firstType.isInteger() && secondType.isInteger()) {
-            return Optional.of(new Key(first, onRight(second), nullsMatch));
+            return Optional.of(new Key(first, sides.onRight(second), nullsMatch));
         }
         return Optional.ofNullable(SluiceTypeFactory.INSTANCE.leastRestrictive(RexUtil.types(operands)))
                 .map(common -> new Key(
                         OperatorPlanner.cast(first, common),
-                        OperatorPlanner.cast(onRight(second), common),
+                        OperatorPlanner.cast(sides.onRight(second), common),
                         nullsMatch));
-    }
-
-    private boolean isLeft(RexNode expression) {
-        int end = RelOptUtil.InputFinder.bits(expression).length();
-        return end > 0 && end <= leftFields;
-    }
-
-    private RexNode onRight(RexNode expression) {
-        return Needs.moveColumns(expression, field -> field - leftFields);
     }
 }

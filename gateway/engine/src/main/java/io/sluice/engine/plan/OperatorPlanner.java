@@ -69,6 +69,9 @@ final class OperatorPlanner {
         if (values.stream().anyMatch(RexOver.class::isInstance)) {
             return WindowPlanner.plan(step, values);
         }
+        if (step instanceof SparkOffer offer) {
+            return offer.produce(values);
+        }
         if (step instanceof Project project) {
             return plan(project.getInput(), Lists.transform(values, value -> through(project, value)));
         }
@@ -169,13 +172,13 @@ final class OperatorPlanner {
                     .collect(Collectors.joining(", "));
             result = new SortOperator(result, order, text);
         }
-        return sort.offset == null && sort.fetch == null
-                ? result
-                : new LimitOperator(
-                        result,
-                        new RowCounts(
-                                sort.offset == null ? null : Expressions.of(sort.offset),
-                                sort.fetch == null ? null : Expressions.of(sort.fetch)));
+        return sort.offset == null && sort.fetch == null ? result : new LimitOperator(result, rowCounts(sort));
+    }
+
+    static RowCounts rowCounts(Sort sort) {
+        return new RowCounts(
+                sort.offset == null ? null : Expressions.of(sort.offset),
+                sort.fetch == null ? null : Expressions.of(sort.fetch));
     }
 
     static Ordering ordering(int column, RelFieldCollation key) {

@@ -7,7 +7,6 @@ import io.sluice.api.Table;
 import io.sluice.engine.catalog.FoundTable;
 import io.sluice.engine.dialect.SluiceValidator;
 import io.sluice.engine.dialect.Types;
-import io.sluice.engine.operator.Operator;
 import io.sluice.engine.operator.ScanOperator;
 import java.util.List;
 import java.util.Set;
@@ -17,14 +16,14 @@ import org.apache.calcite.schema.impl.AbstractTable;
 
 /** A table as Calcite sees it in one statement: its visible columns, and those hidden ones that the statement names. */
 final class PlannedTable extends AbstractTable implements SluiceValidator.HasColumns {
-    private final String name;
+    private final FoundTable found;
     private final Table table;
     private final List<Column> columns;
     private final Set<String> vital;
 
     /** @param vital a row is left out if one of the columns with these names cannot be read */
     PlannedTable(FoundTable found, Set<String> identifiers, Set<String> vital) {
-        this.name = found.schema() + "." + found.label();
+        this.found = found;
         this.table = found.table().withColumnsNamed(identifiers);
         this.columns = usable(table.columns(), identifiers);
         this.vital = inAnyCase(vital);
@@ -50,9 +49,13 @@ final class PlannedTable extends AbstractTable implements SluiceValidator.HasCol
         return table;
     }
 
-    Operator scan(List<Column> outputs, boolean follows) {
+    FoundTable found() {
+        return found;
+    }
+
+    ScanOperator scan(List<Column> outputs, boolean follows) {
         return new ScanOperator(
-                name,
+                found.schema() + "." + found.label(),
                 table,
                 outputs,
                 columns.stream().anyMatch(column -> column.role() == Column.Role.ERROR),

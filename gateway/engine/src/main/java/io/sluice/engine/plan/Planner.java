@@ -3,6 +3,7 @@ package io.sluice.engine.plan;
 import io.sluice.api.Column;
 import io.sluice.api.ErrorCode;
 import io.sluice.api.SluiceException;
+import io.sluice.api.Table;
 import io.sluice.api.type.DataType;
 import io.sluice.engine.Description;
 import io.sluice.engine.ResultColumn;
@@ -13,6 +14,7 @@ import io.sluice.engine.catalog.UserCatalog;
 import io.sluice.engine.dialect.SluiceRexBuilder;
 import io.sluice.engine.dialect.SyntaxRewriter;
 import io.sluice.engine.dialect.Types;
+import io.sluice.engine.operator.EngineChoice;
 import io.sluice.engine.operator.Operator;
 import io.sluice.engine.operator.StreamOperator;
 import io.sluice.engine.syntax.Statement;
@@ -22,13 +24,18 @@ import java.util.List;
 import java.util.Map;
 import java.util.function.Supplier;
 import org.apache.calcite.rel.RelNode;
+import org.apache.calcite.rel.core.TableScan;
 import org.apache.calcite.rex.RexInputRef;
 import org.apache.calcite.rex.RexNode;
 import org.apache.calcite.sql.type.SqlTypeUtil;
 import org.jspecify.annotations.Nullable;
 
 /** Plans one query for one user. */
-public record Planner(UserCatalog catalog, @Nullable String defaultSchema, boolean followsPostgres) {
+public record Planner(UserCatalog catalog, @Nullable String defaultSchema, boolean followsPostgres, boolean hasSpark) {
+    public Planner(UserCatalog catalog, @Nullable String defaultSchema, boolean followsPostgres) {
+        this(catalog, defaultSchema, followsPostgres, false);
+    }
+
     /**
      * Plans a query.
      *
@@ -73,6 +80,10 @@ public record Planner(UserCatalog catalog, @Nullable String defaultSchema, boole
                     name, Types.of(output.getType()), output.getType().isNullable()));
         });
         Operator root = OperatorPlanner.plan(optimized, outputs);
+        if (hasSpark && !translation.isStream()) {
+            root = new EngineChoice(
+                    root, tablesIn(optimized), execution -> SparkOffer.divide(optimized, outputs, execution));
+        }
         return new Plan(
                 translation.isStream() ? new StreamOperator(root, StreamStart.of(translation.root().rel)) : root,
                 new Description(
@@ -80,6 +91,16 @@ public record Planner(UserCatalog catalog, @Nullable String defaultSchema, boole
                         translation.parameters(),
                         translation.isStream() ? StatementKind.STREAM : StatementKind.QUERY),
                 translator.relations());
+    }
+
+    /** Once for each scan. */
+    private static List<Table> tablesIn(RelNode step) {
+        PlannedTable table = step instanceof TableScan scan ? scan.getTable().unwrap(PlannedTable.class) : null;
+        return table != null
+                ? List.of(table.table())
+                : step.getInputs().stream()
+                        .flatMap(input -> tablesIn(input).stream())
+                        .toList();
     }
 
     private static RelNode optimize(RelNode query, Translator.Translation translation) {

@@ -21,17 +21,24 @@ final class ScanPlanner {
             return guard.scan(values, follows);
         }
         PlannedTable table = scan.getTable().unwrapOrThrow(PlannedTable.class);
+        Map<Integer, Column> columns = columns(table, values);
+        return OperatorPlanner.arrange(
+                table.scan(List.copyOf(columns.values()), follows), values, List.copyOf(columns.keySet())::indexOf);
+    }
+
+    /** The columns to ask for, in order, by their places in the table. */
+    static Map<Integer, Column> columns(PlannedTable table, List<RexNode> values) {
         Map<Integer, List<List<String>>> paths = new LinkedHashMap<>();
         for (RexNode value : values) {
             ColumnValue column = ColumnValue.of(value).orElseThrow();
             paths.computeIfAbsent(column.column(), absent -> new ArrayList<>()).add(column.path());
         }
-        List<Column> columns = new ArrayList<>();
+        Map<Integer, Column> columns = new LinkedHashMap<>();
         paths.forEach((index, fields) -> {
             Column column = table.columns().get(index);
-            columns.add(column.withType(prune(column.type(), fields)));
+            columns.put(index, column.withType(prune(column.type(), fields)));
         });
-        return OperatorPlanner.arrange(table.scan(columns, follows), values, List.copyOf(paths.keySet())::indexOf);
+        return columns;
     }
 
     private static DataType prune(DataType type, List<List<String>> paths) {

@@ -106,7 +106,13 @@ public final class EngineSession implements Session {
     @Override
     public synchronized void set(String name, @Nullable String value) {
         if (!PostgresSettings.has(name)) {
-            settings = settings.with(name, value, defaults);
+            Settings changed = settings.with(name, value, defaults);
+            if (changed.engine() == Settings.Engine.SPARK && shared.options.spark() == null) {
+                throw new SluiceException(
+                        ErrorCode.NOT_SUPPORTED,
+                        "This gateway has no Spark cluster. Its operator can name one under engine.spark");
+            }
+            settings = changed;
         } else if (value != null) {
             PostgresSettings.check(name, value);
         }

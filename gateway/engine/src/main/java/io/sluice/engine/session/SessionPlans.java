@@ -62,7 +62,7 @@ final class SessionPlans {
         Map<Integer, DataType> parameterTypes = key.parameterTypes();
         Statement statement = StatementParser.parse(sql);
         query.trail().parsed(statement);
-        Planner planner = new Planner(catalog, inSchema, key.followsPostgres());
+        Planner planner = new Planner(catalog, inSchema, key.followsPostgres(), shared.options.spark() != null);
         if (statement instanceof Statement.Select select) {
             Plan plan = planner.plan(select, () -> (Statement.Select) StatementParser.parse(sql), parameterTypes);
             shared.plans.put(key, plan);

@@ -173,6 +173,9 @@ public final class SharedState implements AutoCloseable {
         sessions.forEach(EngineSession::close);
         registry.close();
         resources.close();
+        if (options.spark() != null) {
+            options.spark().cluster().close();
+        }
         sources.values().forEach(Source::close);
     }
 }

@@ -9,9 +9,11 @@ import io.sluice.auth.roles.GrantCheck;
 import io.sluice.auth.roles.Roles;
 import io.sluice.engine.Catalog;
 import io.sluice.engine.Engine;
+import io.sluice.engine.SparkCluster;
 import io.sluice.server.Gateway;
 import io.sluice.server.config.Configuration;
 import io.sluice.server.config.SchemaSettings;
+import io.sluice.server.config.SparkSettings;
 import io.sluice.server.session.Failures;
 import java.io.PrintWriter;
 import java.util.ArrayList;
@@ -54,6 +56,12 @@ final class CheckCommand implements Callable<Integer> {
                 configuration.schemas().entrySet()) {
             List<String> problems = check(schema.getKey(), schema.getValue());
             (problems.isEmpty() ? List.of("ok") : problems).forEach(line -> out.println(schema.getKey() + ": " + line));
+            allWell &= problems.isEmpty();
+        }
+        SparkSettings spark = configuration.engine().spark();
+        if (spark != null) {
+            List<String> problems = check(spark, configuration);
+            (problems.isEmpty() ? List.of("ok") : problems).forEach(line -> out.println("spark: " + line));
             allWell &= problems.isEmpty();
         }
         boolean namesAreWell = checkViewsAndGrants(configuration, out);
@@ -100,6 +108,19 @@ final class CheckCommand implements Callable<Integer> {
         }
         problems.forEach(out::println);
         return problems.isEmpty();
+    }
+
+    /** Spark reads the schemas whose tables can be declared. */
+    private static List<String> check(SparkSettings spark, Configuration configuration) {
+        List<String> schemas = new ArrayList<>();
+        configuration.schemas().forEach((name, schema) -> {
+            try (Source source = schema.create(name)) {
+                source.definer().ifPresent(definer -> schemas.add(name));
+            }
+        });
+        try (SparkCluster cluster = spark.newCluster()) {
+            return cluster.check(schemas);
+        }
     }
 
     private static List<String> check(String name, SchemaSettings<?> schema) {

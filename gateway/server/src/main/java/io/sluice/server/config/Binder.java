@@ -66,6 +66,8 @@ final class Binder {
     /** A statement's options come from a user, so they read no variable and name no file or address. */
     private boolean isOfStatement;
 
+    private boolean isLiteral;
+
     Binder(Path directory, Map<String, String> environment) {
         this.directory = directory;
         this.environment = environment;
@@ -79,6 +81,13 @@ final class Binder {
         } catch (SluiceException refusal) {
             throw new SluiceException(ErrorCode.INVALID_ARGUMENT, String.valueOf(refusal.getMessage()), refusal);
         }
+    }
+
+    /** For an entry that a gateway has written, whose variables it has already replaced. */
+    static <T> T ofGateway(Map<String, Object> entry, Class<T> type) {
+        Binder binder = new Binder(Path.of(""), Map.of());
+        binder.isLiteral = true;
+        return binder.bind(Entry.of("the gateway's table", entry), type);
     }
 
     <T> T bind(Entry entry, Class<T> type) {
@@ -272,7 +281,7 @@ final class Binder {
 
     /** Variables are replaced after parsing, so whatever they hold stays one value. */
     private String text(Entry entry) {
-        if (isOfStatement) {
+        if (isOfStatement || isLiteral) {
             return entry.text();
         }
         return VARIABLE.matcher(entry.text()).replaceAll(variable -> {

@@ -148,6 +148,11 @@ public record Configuration(
                 .bind(Entry.of(origin, Map.of("schemas", schemas)), Configuration.class);
     }
 
+    /** Binds the entry of a table that another gateway has sent. */
+    public static <T> T bindTable(Map<String, Object> entry, Class<T> type) {
+        return Binder.ofGateway(entry, type);
+    }
+
     /** Reads the files of {@code server.tls}, if it is given. */
     public @Nullable ServerTls readTls() {
         AuthSettings.ClientCertificates clients = auth == null ? null : auth.clientCertificates();

@@ -17,8 +17,9 @@ public record EngineSettings(
         @Nullable Integer parallelism,
         @Nullable Path spillDirectory,
         @Nullable Integer spillMb,
-        @Nullable String cacheSize) {
-    public static final EngineSettings DEFAULT = new EngineSettings(null, null, null, null, null, null, null);
+        @Nullable String cacheSize,
+        @Nullable SparkSettings spark) {
+    public static final EngineSettings DEFAULT = new EngineSettings(null, null, null, null, null, null, null, null);
 
     public EngineSettings {
         checkArgument(queryTimeout == null || !queryTimeout.isZero(), "query-timeout must be more than 0");
@@ -52,6 +53,7 @@ public record EngineSettings(
                 new EngineOptions.Queueing(
                         requireNonNullElse(runningQueries, defaults.queueing().running()),
                         requireNonNullElse(queuedQueries, defaults.queueing().waiting())),
-                cacheBytes);
+                cacheBytes,
+                spark == null ? null : new EngineOptions.Spark(spark.newCluster(), spark.autoAboveRows()));
     }
 }
