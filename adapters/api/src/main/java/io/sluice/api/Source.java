@@ -97,6 +97,11 @@ public interface Source extends AutoCloseable {
         return Map.of();
     }
 
+    /** The store's own id, by which two processes can tell that they read the same one. Asks the store. */
+    default Optional<String> storeId() {
+        return Optional.empty();
+    }
+
     /** Reaches the store, and returns a sentence for each thing that is wrong. */
     List<String> check();
 

@@ -21,6 +21,7 @@ import java.time.Duration;
 import java.util.ArrayList;
 import java.util.Collection;
 import java.util.Comparator;
+import java.util.EnumSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
@@ -28,6 +29,7 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.function.UnaryOperator;
 import org.apache.hadoop.hbase.Cell;
+import org.apache.hadoop.hbase.ClusterMetrics;
 import org.apache.hadoop.hbase.TableName;
 import org.apache.hadoop.hbase.client.AsyncAdmin;
 
@@ -176,6 +178,13 @@ final class HBaseSource implements Source {
                 .putAll(defined)
                 .putAll(configured)
                 .buildKeepingLast();
+    }
+
+    @Override
+    public Optional<String> storeId() {
+        return Optional.ofNullable(
+                cluster.ask(admin -> admin.getClusterMetrics(EnumSet.of(ClusterMetrics.Option.CLUSTER_ID)))
+                        .getClusterId());
     }
 
     @Override

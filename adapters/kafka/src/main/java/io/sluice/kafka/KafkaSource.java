@@ -252,6 +252,11 @@ final class KafkaSource implements Source {
     }
 
     @Override
+    public Optional<String> storeId() {
+        return Optional.ofNullable(cluster.id());
+    }
+
+    @Override
     public List<String> check() {
         ClusterCheck access = new ClusterCheck(cluster);
         List<String> problems = new ArrayList<>(access.run(declaredTopics, isShown));

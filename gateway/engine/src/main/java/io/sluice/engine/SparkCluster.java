@@ -20,8 +20,8 @@ public interface SparkCluster extends AutoCloseable {
      */
     SplitReader start(SparkJob job, Listener listener);
 
-    /** Has an executor reach the sources of these schemas, and returns a sentence for each thing that is wrong. */
-    List<String> check(List<String> schemas);
+    /** Has an executor run each of these {@link SparkScan#checking checks}, and returns a sentence for each thing that is wrong. */
+    List<String> check(List<SparkScan> checks);
 
     @Override
     void close();

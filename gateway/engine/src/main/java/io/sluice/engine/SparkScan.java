@@ -11,11 +11,13 @@ import org.jspecify.annotations.Nullable;
 /**
  * What an executor needs to read a table's splits. It names the schema, whose address and secrets the executor has itself.
  *
+ * @param storeId of the gateway's source, if it has one
  * @param blueprint null for a check of the schema's source
  * @param fields the columns of the view
  */
 public record SparkScan(
         String schema,
+        @Nullable String storeId,
         String table,
         @Nullable Blueprint blueprint,
         List<Requested> columns,
@@ -52,8 +54,8 @@ public record SparkScan(
     public record Field(int column, List<String> path) implements Serializable {}
 
     /** A scan of no table, whose one split checks the schema's source. */
-    public static SparkScan checking(String schema) {
-        return new SparkScan(schema, "", null, List.of(), Constraint.ALL, List.of(), false, false);
+    public static SparkScan checking(String schema, @Nullable String storeId) {
+        return new SparkScan(schema, storeId, "", null, List.of(), Constraint.ALL, List.of(), false, false);
     }
 
     public String label() {

@@ -3,7 +3,6 @@ package io.sluice.tests;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.awaitility.Awaitility.await;
-import static org.junit.jupiter.api.Assumptions.assumeTrue;
 
 import io.sluice.sandbox.KafkaSandbox;
 import io.sluice.sandbox.Sandbox;
@@ -234,8 +233,19 @@ class SparkLifeTest {
                         file(world.engine("")).toString()),
                 "");
         assertThat(check.out())
-                .contains("spark: On an executor, locked: ")
-                .doesNotContain("On an executor, kafka", SparkWorld.SECRET);
+                .contains("spark: For locked: ")
+                .doesNotContain("executor, kafka", "For kafka", SparkWorld.SECRET);
+    }
+
+    @Test
+    void executorsRefuseAnotherClusterThanTheGateways() throws Exception {
+        String yaml =
+                world.engine("") + "schemas: {hbase: {%s, tables: {t: {topic: %s}}}}".formatted(world.kafka(), TOPIC);
+        try (LocalEngine engine = new LocalEngine(yaml)) {
+            engine.rows("SET engine = 'spark'");
+            assertThatThrownBy(() -> engine.rows("SELECT COUNT(*) FROM t"))
+                    .hasMessageContaining("The schema hbase of spark.sluice.config is another cluster");
+        }
     }
 
     @Test
@@ -252,14 +262,13 @@ class SparkLifeTest {
             assertThat(rows(connection, "SHOW WARNINGS").toString())
                     .contains("Cannot reach Spark at sc://127.0.0.1:" + port);
             assertThatThrownBy(() -> rows(connection, "SET engine = 'spark'", "SELECT MIN(n) FROM big"))
-                    .hasMessageContainingAll("Cannot reach Spark", "SET engine = 'local'")
+                    .hasMessageContainingAll("Cannot reach Spark", "over TLS", "SET engine = 'local'")
                     .hasMessageNotContaining("hunter3");
         }
     }
 
     @Test
     void aRestartedSparkIsUsedAgain() throws Exception {
-        assumeTrue(SparkWorld.IS_FULL, "Only with -Dspark.full");
         rows("root", "SET engine = 'spark'", "SELECT MIN(n) FROM big");
         world.spark.restart();
         world.spark.url();

@@ -111,6 +111,10 @@ public final class Cluster implements AutoCloseable {
         return names;
     }
 
+    public @Nullable String id() {
+        return await(admin().describeCluster().clusterId(), "learn the cluster's id");
+    }
+
     /** The topic that had this name at most {@code maxAge} ago. */
     public TopicId identify(String name, Duration maxAge) {
         return sight(name, maxAge).topic;

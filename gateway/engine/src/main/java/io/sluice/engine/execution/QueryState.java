@@ -1,9 +1,11 @@
 package io.sluice.engine.execution;
 
 import com.google.common.base.Stopwatch;
+import com.google.common.base.Strings;
 import com.google.common.base.Suppliers;
 import io.sluice.api.ErrorCode;
 import io.sluice.api.SluiceException;
+import io.sluice.api.Source;
 import io.sluice.api.Traces;
 import io.sluice.api.scan.Constraint;
 import io.sluice.api.scan.DataCache;
@@ -93,6 +95,15 @@ public final class QueryState implements QueryContext {
     /** Only for a plan that was made for a cluster. */
     public EngineOptions.Spark spark() {
         return Objects.requireNonNull(resources.options.spark());
+    }
+
+    /** Asks the schema's store, once in a query. */
+    public @Nullable String storeId(String schema) {
+        Source source = Objects.requireNonNull(resources.sources.get(schema));
+        return Strings.emptyToNull(pin(
+                List.of(Source.class, schema),
+                String.class,
+                () -> source.storeId().orElse("")));
     }
 
     public Executor threads() {

@@ -25,6 +25,7 @@ public final class Resources implements AutoCloseable {
     static final Resources NONE = new Resources(EngineOptions.defaults(null), Map.of());
 
     final EngineOptions options;
+    final Map<String, Source> sources;
     final Memory memory;
     final Admission admission;
     final OpenStreams streams;
@@ -41,6 +42,7 @@ public final class Resources implements AutoCloseable {
 
     private Resources(EngineOptions options, Map<String, Source> sources) {
         this.options = options;
+        this.sources = sources;
         this.memory = new Memory(options.memoryBytes(), options.spilling().thresholdBytes());
         this.cache = new DataCache(options.cacheBytes());
         this.admission = new Admission(options.queueing());

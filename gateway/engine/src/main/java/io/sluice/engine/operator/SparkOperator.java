@@ -92,11 +92,14 @@ public record SparkOperator(Operator local, Statement statement) implements Oper
         }
 
         private List<Partition> partitions() {
-            SparkJob job = new SparkJob(
-                    execution.state().id(), sql, List.copyOf(Lists.transform(views, SparkView.Fixed::view)), types());
-            SplitReader rows = execution.state().spark().cluster().start(job, this);
-            var unused = execution.state().whenStopped(reason -> rows.close());
             try {
+                SparkJob job = new SparkJob(
+                        execution.state().id(),
+                        sql,
+                        views.stream().map(fixed -> fixed.view().get()).toList(),
+                        types());
+                SplitReader rows = execution.state().spark().cluster().start(job, this);
+                var unused = execution.state().whenStopped(reason -> rows.close());
                 Batch first = rows.next();
                 while (first != null && first.size() == 0) {
                     execution.state().checkCancelled();
@@ -104,7 +107,6 @@ public record SparkOperator(Operator local, Statement statement) implements Oper
                 }
                 return first == null ? List.of() : List.of(Partition.of(first).then(() -> explaining(rows)));
             } catch (SluiceException failure) {
-                rows.close();
                 execution.state().checkCancelled();
                 return takeBack(failure);
             }
@@ -151,7 +153,7 @@ public record SparkOperator(Operator local, Statement statement) implements Oper
         @Override
         public void onViewRead(SparkJob.View view, long rows, long bytes, long badRows) {
             execution.state().countRead(0, -bytesInProgress.getAndSet(0));
-            int index = Lists.transform(views, fixed -> fixed.view().name()).indexOf(view.name());
+            int index = Lists.transform(statement.views, SparkView::name).indexOf(view.name());
             ScanOperator scan = statement.views.get(index).scan();
             scan.context(execution).countRead(rows, bytes);
             views.get(index).stage().count(rows);

@@ -16,6 +16,7 @@ import io.sluice.engine.expression.ColumnValue;
 import io.sluice.engine.expression.Condition;
 import java.util.List;
 import java.util.OptionalLong;
+import java.util.function.Supplier;
 
 /**
  * A scan that Spark's executors read. Its request and its splits are made as for any other scan.
@@ -39,7 +40,7 @@ public record SparkView(
     private static final long MAX_THREADS = 25_000;
 
     /** A view whose splits are fixed, and its line in EXPLAIN. */
-    record Fixed(SparkJob.View view, Stage stage) {}
+    record Fixed(Supplier<SparkJob.View> view, Stage stage) {}
 
     private ScanRequest request(Execution execution) {
         return scan.request(
@@ -82,8 +83,9 @@ public record SparkView(
         ScanRequest request = request(execution);
         List<Split> splits = splits(request, execution);
         List<String> names = Lists.transform(request.columns(), Column::name);
-        SparkScan shipped = new SparkScan(
+        Supplier<SparkScan> shipped = () -> new SparkScan(
                 found.schema(),
+                execution.state().storeId(found.schema()),
                 found.name(),
                 blueprint,
                 request.columns().stream()
@@ -97,7 +99,7 @@ public record SparkView(
                 scan.isLenient(execution),
                 execution.settings().readsUncommitted());
         return new Fixed(
-                new SparkJob.View(name, columns, shipped, splits),
+                () -> new SparkJob.View(name, columns, shipped.get(), splits),
                 new Stage(() -> scan.describe(request, splits) + "; as " + name, List.of(), List::of));
     }
 

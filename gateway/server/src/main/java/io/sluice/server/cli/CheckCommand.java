@@ -10,6 +10,7 @@ import io.sluice.auth.roles.Roles;
 import io.sluice.engine.Catalog;
 import io.sluice.engine.Engine;
 import io.sluice.engine.SparkCluster;
+import io.sluice.engine.SparkScan;
 import io.sluice.server.Gateway;
 import io.sluice.server.config.Configuration;
 import io.sluice.server.config.SchemaSettings;
@@ -112,14 +113,18 @@ final class CheckCommand implements Callable<Integer> {
 
     /** Spark reads the schemas whose tables can be declared. */
     private static List<String> check(SparkSettings spark, Configuration configuration) {
-        List<String> schemas = new ArrayList<>();
+        List<SparkScan> checks = new ArrayList<>();
         configuration.schemas().forEach((name, schema) -> {
             try (Source source = schema.create(name)) {
-                source.definer().ifPresent(definer -> schemas.add(name));
+                if (source.definer().isPresent()) {
+                    checks.add(SparkScan.checking(name, source.storeId().orElse(null)));
+                }
+            } catch (SluiceException reportedAbove) {
+                checks.add(SparkScan.checking(name, null));
             }
         });
         try (SparkCluster cluster = spark.newCluster()) {
-            return cluster.check(schemas);
+            return cluster.check(checks);
         }
     }
 

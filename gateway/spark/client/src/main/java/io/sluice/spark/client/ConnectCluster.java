@@ -37,13 +37,12 @@ public final class ConnectCluster implements SparkCluster {
     }
 
     @Override
-    public List<String> check(List<String> schemas) {
+    public List<String> check(List<SparkScan> checks) {
         List<String> problems = new ArrayList<>();
         Instant deadline = Instant.now().plus(PATIENCE_OF_A_CHECK);
-        for (String schema : schemas) {
+        for (SparkScan check : checks) {
             String name = "check_" + UUID.randomUUID().toString().replace("-", "");
-            SparkJob.View view =
-                    new SparkJob.View(name, "problem STRING", SparkScan.checking(schema), List.of(SparkScan.CHECK));
+            SparkJob.View view = new SparkJob.View(name, "problem STRING", check, List.of(SparkScan.CHECK));
             try (SplitReader rows = start(
                     new SparkJob("check", "SELECT * FROM " + name, List.of(view), List.of(DataType.VARCHAR)), DEAF)) {
                 for (Batch batch = rows.next(); batch != null; batch = rows.next()) {
@@ -51,13 +50,12 @@ public final class ConnectCluster implements SparkCluster {
                         return List.of("No executor has answered in " + PATIENCE_OF_A_CHECK.toMinutes() + " minutes");
                     }
                     for (int row = 0; row < batch.size(); row++) {
-                        problems.add("On an executor, " + schema + ": "
+                        problems.add("On an executor, " + check.schema() + ": "
                                 + batch.column(0).get(row));
                     }
                 }
             } catch (SluiceException failure) {
-                problems.add(String.valueOf(failure.getMessage()));
-                break;
+                problems.add("For " + check.schema() + ": " + failure.getMessage());
             }
         }
         return problems;

@@ -18,7 +18,9 @@ final class Failures {
 
     private Failures() {}
 
-    static SluiceException of(Throwable failure, String address) {
+    static SluiceException of(Throwable failure, String url) {
+        // Of the URL's parameters, one can be a token.
+        String address = url.replaceFirst("(?<=[^:/])/.*", "");
         if (failure instanceof SluiceException known) {
             return known;
         }
@@ -41,13 +43,23 @@ final class Failures {
                     ErrorCode.INVALID_CONFIGURATION,
                     "The Spark Connect server at " + address + " lacks sluice-spark.jar");
         }
+        if (text.contains("ClassNotFoundException: io.sluice.")) {
+            return new SluiceException(
+                    ErrorCode.INVALID_CONFIGURATION,
+                    "Spark's executors lack sluice-spark.jar. Set spark.executor.extraClassPath");
+        }
         String line = text.lines().findFirst().orElse("").replaceFirst("^[\\w.]+(Exception|Error): ", "");
+        if (line.startsWith("UNAVAILABLE")) {
+            boolean hasTls = url.contains(";use_ssl=true")
+                    || (url.contains(";token=") && !url.matches("sc://localhost\\b[:/].*"));
+            return new SluiceException(
+                    ErrorCode.SOURCE_UNAVAILABLE,
+                    "Cannot reach Spark at " + address + (hasTls ? " over TLS, which a token or use_ssl asks for" : "")
+                            + " (" + line + ")");
+        }
         return new SluiceException(
                 ErrorCode.SOURCE_UNAVAILABLE,
-                (line.startsWith("UNAVAILABLE") || line.contains("RETRIES_EXCEEDED")
-                                ? "Cannot reach Spark at " + address + " (" + line + ")"
-                                : "Spark at " + address + " reports: "
-                                        + line.substring(0, Math.min(MAX_LENGTH, line.length())))
-                        .replaceFirst("\\.$", ""));
+                "Spark at " + address + " reports: "
+                        + line.substring(0, Math.min(MAX_LENGTH, line.length())).replaceFirst("\\.$", ""));
     }
 }

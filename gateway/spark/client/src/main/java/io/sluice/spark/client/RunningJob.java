@@ -68,7 +68,7 @@ final class RunningJob implements SplitReader {
                 isFinished = true;
             } catch (Exception | LinkageError failure) {
                 if (!isClosed) {
-                    deliveries.put(new Delivery(null, Failures.of(failure, sessions.address())));
+                    deliveries.put(new Delivery(null, Failures.of(failure, sessions.url())));
                 }
             }
         } catch (InterruptedException closed) {

@@ -12,8 +12,8 @@ import scala.Option;
 
 /** The gateway's session on the server, which is replaced when it has expired or the server has restarted. */
 final class Sessions {
-    /** With the usual 15, a server that is down would hold a query for ten minutes. These take about four seconds. */
-    private static final int RETRIES = 4;
+    /** With the usual 15, a server that is down would hold a query for ten minutes. These take about a second. */
+    private static final int RETRIES = 3;
 
     private static final long SECONDS_TO_RELEASE = 2;
 
@@ -32,9 +32,8 @@ final class Sessions {
         this.url = url;
     }
 
-    /** The URL without its parameters, of which one can be a token. */
-    String address() {
-        return url.replaceFirst("(?<=[^:/])/.*", "");
+    String url() {
+        return url;
     }
 
     /** A session that has just answered, and has the settings. */

@@ -31,6 +31,7 @@ import java.util.Set;
 import org.apache.spark.sql.connector.read.PartitionReader;
 import org.apache.spark.sql.types.StructType;
 import org.apache.spark.sql.vectorized.ColumnarBatch;
+import org.jspecify.annotations.Nullable;
 
 /** An executor's sources, and in them the tables that gateways have sent. */
 public final class Tables implements SplitOpener {
@@ -50,6 +51,7 @@ public final class Tables implements SplitOpener {
             Schema schema = schema(scan.schema());
             ReadingTask context = new ReadingTask(scan.readsUncommitted());
             Blueprint blueprint = scan.blueprint();
+            schema.requireStore(scan);
             if (blueprint == null) {
                 Batch problems =
                         Batch.ofRows(List.of(DataType.VARCHAR), Lists.transform(schema.source.check(), List::of));
@@ -104,9 +106,23 @@ public final class Tables implements SplitOpener {
                 CacheBuilder.newBuilder().maximumSize(MAX_TABLES).build();
 
         private long count;
+        private @Nullable String storeId;
 
         Schema(Source source) {
             this.source = source;
+        }
+
+        /** Another cluster can have a table of the same name, such as a copy for tests. */
+        synchronized void requireStore(SparkScan scan) {
+            if (scan.storeId() != null && !scan.storeId().equals(storeId)) {
+                storeId = source.storeId().orElse(null);
+                if (!scan.storeId().equals(storeId)) {
+                    throw new SluiceException(
+                            ErrorCode.INVALID_CONFIGURATION,
+                            "The schema " + scan.schema()
+                                    + " of spark.sluice.config is another cluster than the gateway's");
+                }
+            }
         }
 
         Table table(SparkScan scan, Map<String, Object> entry) {
