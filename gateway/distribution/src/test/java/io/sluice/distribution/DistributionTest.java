@@ -159,13 +159,20 @@ class DistributionTest {
                 .containsExactlyInAnyOrderElementsOf(jars);
     }
 
+    /** As the console's jars have, in place of classes. */
+    private boolean hasScripts(String jar) throws IOException {
+        try (ZipFile zip = new ZipFile(home.resolve("lib").resolve(jar).toFile())) {
+            return zip.stream().anyMatch(entry -> entry.getName().endsWith(".js"));
+        }
+    }
+
     @Test
     void holdsNoServerNoTestJarNoEmptyJarAndNoClassTwice() throws IOException {
         Map<String, String> owners = new HashMap<>();
         Set<String> overlaps = new TreeSet<>();
         for (String jar : jars) {
             List<String> classes = classesOf(jar);
-            assertThat(classes).as(jar).isNotEmpty();
+            assertThat(!classes.isEmpty() || hasScripts(jar)).as(jar).isTrue();
             for (String name : classes) {
                 String owner = owners.putIfAbsent(name, jar);
                 if (owner != null) {

@@ -27,9 +27,14 @@ class TextStreamTest {
             String sql = random.ints(1 + random.nextInt(12), 0, PIECES.length)
                     .mapToObj(index -> PIECES[index])
                     .collect(Collectors.joining());
-            assertThat(tokens(new TextStream(sql)))
-                    .as(sql)
-                    .isEqualTo(tokens(new SimpleCharStream(new StringReader(sql), 1, 1, sql.length() + 1)));
+            assertThat(tokens(new TextStream(sql))).as(sql).isEqualTo(tokens(new Generated(sql)));
+        }
+    }
+
+    private static final class Generated extends SimpleCharStream {
+        Generated(String sql) {
+            super(new StringReader(sql), 1, 1, sql.length() + 1);
+            setTabSize(1);
         }
     }
 
