@@ -2,7 +2,6 @@ package io.sluice.engine.execution;
 
 import com.google.common.base.Stopwatch;
 import com.google.common.base.Strings;
-import com.google.common.base.Suppliers;
 import io.sluice.api.ErrorCode;
 import io.sluice.api.SluiceException;
 import io.sluice.api.Source;
@@ -16,7 +15,6 @@ import java.util.HexFormat;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Locale;
-import java.util.Map;
 import java.util.Objects;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
@@ -50,7 +48,7 @@ public final class QueryState implements QueryContext {
     private final Set<Consumer<SluiceException>> listeners = ConcurrentHashMap.newKeySet();
     private final LongAdder rowsMade = new LongAdder();
     private final Stopwatch idle = Stopwatch.createUnstarted();
-    private final Map<Object, Supplier<Object>> pinned = new ConcurrentHashMap<>();
+    private final Pins pinned = new Pins();
     private final Set<String> warnings = new LinkedHashSet<>();
     private final LongAdder rowsRead = new LongAdder();
     private final LongAdder bytesRead = new LongAdder();
@@ -136,9 +134,7 @@ public final class QueryState implements QueryContext {
 
     @Override
     public <T> T pin(Object key, Class<T> type, Supplier<T> value) {
-        // The value is computed outside the map's lock, since it calls the store and can pin others.
-        return type.cast(pinned.computeIfAbsent(key, absent -> Suppliers.<Object>memoize(value::get))
-                .get());
+        return pinned.get(key, type, value);
     }
 
     @Override

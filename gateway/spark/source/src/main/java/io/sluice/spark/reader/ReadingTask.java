@@ -1,9 +1,7 @@
 package io.sluice.spark.reader;
 
-import com.google.common.base.Suppliers;
 import io.sluice.api.scan.QueryContext;
-import java.util.Map;
-import java.util.concurrent.ConcurrentHashMap;
+import io.sluice.engine.execution.Pins;
 import java.util.concurrent.atomic.LongAdder;
 import java.util.function.Supplier;
 import org.apache.spark.TaskContext;
@@ -13,7 +11,7 @@ final class ReadingTask implements QueryContext {
     final LongAdder rows = new LongAdder();
     final LongAdder bytes = new LongAdder();
     private final TaskContext task = TaskContext.get();
-    private final Map<Object, Supplier<Object>> pinned = new ConcurrentHashMap<>();
+    private final Pins pinned = new Pins();
     private final boolean readsUncommitted;
 
     ReadingTask(boolean readsUncommitted) {
@@ -32,8 +30,7 @@ final class ReadingTask implements QueryContext {
 
     @Override
     public <T> T pin(Object key, Class<T> type, Supplier<T> value) {
-        return type.cast(pinned.computeIfAbsent(key, absent -> Suppliers.<Object>memoize(value::get))
-                .get());
+        return pinned.get(key, type, value);
     }
 
     @Override
